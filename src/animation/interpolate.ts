@@ -1,8 +1,7 @@
-import { vec3 } from "gl-matrix";
-import { slerp } from "../math/quaternion.js";
+import { blend } from "../math/blend.js";
 import type { Placement } from "../math/transform.js";
-import type { Vec3 } from "../math/vector.js";
 import type { Schedule } from "../model/description.js";
+import type { InterpolatorModel } from "../model/model.js";
 
 /** An interpolator's inputs as they stand now. */
 export interface Keyframing {
@@ -13,19 +12,31 @@ export interface Keyframing {
   readonly started: boolean;
 }
 
-/** The placement `progress` of the way from key `ini` to key `end`. `rest` fills in what a key leaves out. */
-export function interpolate({ keys, schedule, stepwise }: Keyframing, rest: Placement, progress: number): Placement {
-  const { ini, end } = schedule;
+/** The two keys, counted from 0, that lie `progress` of the way from key `ini` to key `end`, and the way between them. */
+function keysAround(
+  { schedule: { ini, end }, stepwise }: Keyframing,
+  progress: number,
+): [from: number, to: number, fraction: number] {
   const direction = Math.sign(end - ini);
   const steps = progress * Math.abs(end - ini);
   const passed = Math.floor(steps);
-  const from = { ...rest, ...keys[ini - 1 + direction * passed] };
-  if (stepwise || steps === passed) return from;
-  const to = { ...rest, ...keys[ini - 1 + direction * (passed + 1)] };
-  const lerp = (a: Vec3, b: Vec3): Vec3 => vec3.lerp([0, 0, 0], a, b, steps - passed) as unknown as Vec3;
-  return {
-    position: lerp(from.position, to.position),
-    rotation: slerp(from.rotation, to.rotation, steps - passed),
-    scale: lerp(from.scale, to.scale),
-  };
+  const from = ini - 1 + direction * passed;
+  return stepwise || steps === passed ? [from, from, 0] : [from, from + direction, steps - passed];
+}
+
+/** `rest` fills in what a key leaves out. */
+export function interpolate(keyframing: Keyframing, rest: Placement, progress: number): Placement {
+  const [from, to, fraction] = keysAround(keyframing, progress);
+  return blend({ ...rest, ...keyframing.keys[from] }, { ...rest, ...keyframing.keys[to] }, fraction);
+}
+
+export function interpolateWeights(
+  keyframing: Keyframing,
+  { keys }: InterpolatorModel,
+  rest: readonly number[],
+  progress: number,
+): number[] {
+  const [from, to, fraction] = keysAround(keyframing, progress);
+  const [a, b] = [keys[from].weights ?? rest, keys[to].weights ?? rest];
+  return a.map((weight, i) => weight + (b[i] - weight) * fraction);
 }

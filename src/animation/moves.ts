@@ -1,33 +1,10 @@
 import { countUpTo } from "../math/sorted.js";
-import { clamp } from "../math/vector.js";
-import type { ClipModel, ControlModel, MoveModel } from "../model/model.js";
-import { leaderOf } from "../model/queries.js";
+import type { ControlModel, MoveModel } from "../model/model.js";
 
-/** What is asked of a control, before its range has a say: by the user, else by the clip, else by the file. */
-export function requestedValue(
-  control: ControlModel,
-  moves: readonly MoveModel[] | undefined,
-  time: number,
-  held: number | null,
-): number {
-  if (held !== null) return held;
+/** What a clip's moves ask of a control, before its range has a say. Before the first, that is its initial value. */
+export function scriptedValue(control: ControlModel, moves: readonly MoveModel[] | undefined, time: number): number {
   const move = moves?.[countUpTo(moves, time, ({ start }) => start) - 1];
   return move ? move.from + (move.to - move.from) * progressOf(move, time - move.start) : control.initial;
-}
-
-/** A mimic follows its leader even past its own limits, as in ROS. */
-export function controlValue(
-  controls: readonly ControlModel[],
-  index: number,
-  clip: ClipModel | null,
-  time: number,
-  held: number | null,
-): number {
-  const { mimic } = controls[index];
-  const leader = leaderOf(controls, index);
-  const { min, max } = controls[leader];
-  const value = clamp(requestedValue(controls[leader], clip?.moves.get(leader), time, held), min, max);
-  return (mimic ? mimic.multiplier * value + mimic.offset : value) + 0;
 }
 
 /** From 0 at the start value to 1 at the end value. Once the move is over, it stays where it stopped. */

@@ -1,3 +1,5 @@
+import { NO_ROTATION, normalise, slerp, type Quat } from "../math/quaternion.js";
+import type { Placement } from "../math/transform.js";
 import type { TrackModel } from "../model/model.js";
 import { KeyCursor } from "./key-cursor.js";
 
@@ -38,10 +40,47 @@ export function sampleCubic(
   }
 }
 
-export function sampleWeights({ times, values, interpolation }: TrackModel, width: number, time: number): number[] {
+function cursorAt({ times, interpolation }: TrackModel, time: number): KeyCursor {
   const cursor = new KeyCursor(times, interpolation === "step");
-  const weights = new Array<number>(width);
   cursor.seek(time);
-  (interpolation === "cubic" ? sampleCubic : sampleLinear)(values, width, cursor, weights, 0);
-  return weights;
+  return cursor;
+}
+
+/** One track's numbers at one time, each on its own. */
+export function sampleNumbers(track: TrackModel, width: number, time: number): number[] {
+  const numbers = new Array<number>(width);
+  (track.interpolation === "cubic" ? sampleCubic : sampleLinear)(
+    track.values,
+    width,
+    cursorAt(track, time),
+    numbers,
+    0,
+  );
+  return numbers;
+}
+
+function sampleRotation(track: TrackModel, time: number): Quat {
+  if (track.interpolation === "cubic") {
+    const numbers = sampleNumbers(track, 4, time);
+    return numbers.some(Boolean) ? normalise(numbers as unknown as Quat) : NO_ROTATION;
+  }
+  const { key, fraction } = cursorAt(track, time);
+  const keyAt = (i: number): Quat => [
+    track.values[4 * i],
+    track.values[4 * i + 1],
+    track.values[4 * i + 2],
+    track.values[4 * i + 3],
+  ];
+  return fraction === 0 ? keyAt(key) : slerp(keyAt(key), keyAt(key + 1), fraction);
+}
+
+/** `rest`, with what one node's tracks give in its place. `ClipSampler` does the same for a whole clip, faster. */
+export function samplePlacement(tracks: readonly TrackModel[], time: number, rest: Placement): Placement {
+  const placement: Record<keyof Placement, readonly number[]> = { ...rest };
+  for (const track of tracks) {
+    if (track.property === "weights") continue;
+    placement[track.property] =
+      track.property === "rotation" ? sampleRotation(track, time) : sampleNumbers(track, 3, time);
+  }
+  return placement as Placement;
 }

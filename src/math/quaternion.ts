@@ -1,5 +1,5 @@
-import { quat } from "gl-matrix";
-import { DEGREE, withLength, type Vec3 } from "./vector.js";
+import { quat, vec3 } from "gl-matrix";
+import { angleBetween, cross, DEGREE, magnitude, perpendicular, withLength, type Vec3 } from "./vector.js";
 
 export type Quat = readonly [x: number, y: number, z: number, w: number];
 
@@ -32,4 +32,34 @@ export function slerp(a: Quat, b: Quat, fraction: number): Quat {
   if (fraction === 0 || quat.exactEquals(a, b)) return a;
   if (fraction === 1) return b;
   return normalise(quat.slerp([0, 0, 0, 1], a, b, fraction) as unknown as Quat);
+}
+
+/** `inner` first, then `outer`. */
+export function product(outer: Quat, inner: Quat): Quat {
+  return normalise(quat.multiply([0, 0, 0, 1], outer, inner) as unknown as Quat);
+}
+
+export function inverse([x, y, z, w]: Quat): Quat {
+  return [-x, -y, -z, w];
+}
+
+export function rotate(rotation: Quat, v: Vec3): Vec3 {
+  return vec3.transformQuat([0, 0, 0], v, rotation) as unknown as Vec3;
+}
+
+/** A turn about `v` by its length in radians. */
+export function fromRotationVector(v: Vec3): Quat {
+  return fromAxisAngle(v, magnitude(v) / DEGREE);
+}
+
+/** The axis times the angle in radians, the short way round. */
+export function toRotationVector([x, y, z, w]: Quat): Vec3 {
+  return withLength([x, y, z], (w < 0 ? -2 : 2) * Math.atan2(Math.hypot(x, y, z), Math.abs(w)));
+}
+
+/** The smallest turn from one direction to another. Between opposites, it is about the axis nearest to `hint`. */
+export function turnFromTo(from: Vec3, to: Vec3, hint?: Vec3): Quat {
+  const [a, b] = [withLength(from, 1), withLength(to, 1)];
+  const axis = cross(a, b);
+  return fromAxisAngle(magnitude(axis) > 1e-12 ? axis : perpendicular(a, hint), angleBetween(a, b));
 }

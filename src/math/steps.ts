@@ -1,5 +1,5 @@
-import { mat4, quat, vec3 } from "gl-matrix";
-import { fromAxisAngle, normalise, type Quat } from "./quaternion.js";
+import { mat4, vec3 } from "gl-matrix";
+import { fromAxisAngle, product, rotate } from "./quaternion.js";
 import { IDENTITY, matrixOf, multiply, nearestFit, type Mat4, type Placement } from "./transform.js";
 import { add, type Vec3 } from "./vector.js";
 
@@ -26,10 +26,10 @@ export function shears({ scale: [x, y, z] }: Placement, step: Step): boolean {
 
 /** `outer` times `inner`, which is exact unless that shears. */
 export function combine(outer: Placement, inner: Placement): Placement {
-  const offset = vec3.multiply([0, 0, 0], outer.scale, inner.position);
+  const offset = vec3.multiply([0, 0, 0], outer.scale, inner.position) as unknown as Vec3;
   return {
-    position: add(outer.position, vec3.transformQuat(offset, offset, outer.rotation) as unknown as Vec3),
-    rotation: normalise(quat.multiply([0, 0, 0, 1], outer.rotation, inner.rotation) as unknown as Quat),
+    position: add(outer.position, rotate(outer.rotation, offset)),
+    rotation: product(outer.rotation, inner.rotation),
     scale: vec3.multiply([0, 0, 0], outer.scale, inner.scale) as unknown as Vec3,
   };
 }

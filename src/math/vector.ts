@@ -47,3 +47,30 @@ export function angleBetween(a: Vec3, b: Vec3): number {
 export function clamp(value: number, min: number, max: number): number {
   return Math.min(max, Math.max(min, value));
 }
+
+export function scaled(v: Vec3, factor: number): Vec3 {
+  return vec3.scale([0, 0, 0], v, factor) as unknown as Vec3;
+}
+
+export function lerp(a: Vec3, b: Vec3, fraction: number): Vec3 {
+  return fraction === 1 ? b : (vec3.lerp([0, 0, 0], a, b, fraction) as unknown as Vec3);
+}
+
+/** The part of `v` at right angles to a unit `axis`. */
+export function across(v: Vec3, axis: Vec3): Vec3 {
+  return subtract(v, scaled(axis, dot(v, axis)));
+}
+
+/** A unit vector at right angles to a unit `axis`, as near to `wanted` as there is one. */
+export function perpendicular(axis: Vec3, wanted: Vec3 = UNIT_AXES[2]): Vec3 {
+  const fits = [withLength(wanted, 1), ...UNIT_AXES].map((candidate) => across(candidate, axis));
+  return withLength(
+    fits.find((fit) => magnitude(fit) > 1e-6)!,
+    1,
+  );
+}
+
+/** The turn about a unit `axis` that brings `from` nearest to `to`, in radians. */
+export function angleAbout(axis: Vec3, from: Vec3, to: Vec3): number {
+  return Math.atan2(dot(axis, cross(from, to)), dot(from, to) - dot(from, axis) * dot(to, axis));
+}

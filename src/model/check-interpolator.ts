@@ -5,6 +5,7 @@ import {
   checkList,
   checkName,
   checkNumber,
+  checkNumbers,
   checkPlacement,
   checkPositive,
   PROPERTIES,
@@ -13,22 +14,42 @@ import {
 import type { InterpolatorDescription, Schedule } from "./description.js";
 import { count, RigError, show } from "./errors.js";
 import type { InterpolatorModel } from "./model.js";
+import { unknownName } from "./names.js";
 
 const SCHEDULE_MODES = ["linear", "sinus", "linear-periodic", "sinus-periodic"] as const;
 const SCHEDULE_FILLS = ["freeze", "remove"] as const;
 
-export function checkInterpolator(description: InterpolatorDescription, nodeName: string): InterpolatorModel {
-  checkFields(description, ["id", "keys", "schedule", "stepwise"], `the interpolator of ${show(nodeName)}`);
+/** `leaders` holds the interpolators that it may follow, with their nodes, by id. */
+export function checkInterpolator(
+  description: InterpolatorDescription,
+  nodeName: string,
+  leaders: ReadonlyMap<string, { node: number; interpolator: InterpolatorModel }> = new Map(),
+): InterpolatorModel {
+  checkFields(description, ["id", "keys", "schedule", "stepwise", "follows"], `the interpolator of ${show(nodeName)}`);
   const id = checkName(description.id ?? nodeName, "an interpolator's id");
   const what = `interpolator ${show(id)}`;
   const keys = checkList(description.keys, `the keys of ${what}`).map((key, i) => {
-    checkFields(key, ["id", ...PROPERTIES], `key ${i + 1} of ${what}`);
+    checkFields(key, ["id", "weights", ...PROPERTIES], `key ${i + 1} of ${what}`);
     return {
       id: key.id === undefined ? null : checkName(key.id, "a key's id"),
       placement: checkPlacement(key, `key ${i + 1} of ${what}`),
+      weights:
+        key.weights === undefined
+          ? null
+          : checkNumbers(key.weights, [key.weights?.length], `the weights of key ${i + 1} of ${what}`),
     };
   });
   if (keys.length < 2) throw new RigError(`${what} has ${count(keys.length, "key")}, but needs two or more`);
+  const { follows } = description;
+  if (follows !== undefined) {
+    const leader = leaders.get(follows);
+    if (!leader) throw unknownName("interpolator", follows, leaders.keys());
+    if (description.schedule || description.stepwise !== undefined || leader.interpolator.keys.length !== keys.length)
+      throw new RigError(
+        `${what} follows ${show(follows)}, so it needs as many keys, and no schedule or stepwise of its own`,
+      );
+    return { ...leader.interpolator, id, keys, follows: leader.interpolator.follows ?? leader.node };
+  }
   const defaults: Schedule = {
     begin: 0,
     dur: 1,
@@ -43,6 +64,7 @@ export function checkInterpolator(description: InterpolatorDescription, nodeName
     keys,
     schedule: { ...defaults, ...checkSchedule(description.schedule ?? {}, keys.length, what) },
     stepwise: checkBoolean(description.stepwise ?? false, `stepwise of ${what}`),
+    follows: null,
   };
 }
 

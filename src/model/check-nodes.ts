@@ -2,6 +2,7 @@ import { IDENTITY } from "../math/transform.js";
 import { ZERO } from "../math/vector.js";
 import { checkSteps, type ControlIndex } from "./check-controls.js";
 import { checkInterpolator } from "./check-interpolator.js";
+import { checkLimit } from "./check-limit.js";
 import { checkIndex, type Looks } from "./check-meshes.js";
 import {
   checkAt,
@@ -15,11 +16,11 @@ import {
 } from "./check-values.js";
 import type { NodeDescription } from "./description.js";
 import { RigError, show } from "./errors.js";
-import type { Model, NodeModel } from "./model.js";
+import type { InterpolatorModel, Model, NodeModel } from "./model.js";
 import { claim } from "./names.js";
 import { treeOrder } from "./tree-order.js";
 
-const NODE_FIELDS = ["name", "parent", ...PROPERTIES, "steps", "transformation", "interpolator", "line"];
+const NODE_FIELDS = ["name", "parent", ...PROPERTIES, "steps", "transformation", "interpolator", "limit", "line"];
 const LOOK_FIELDS = ["point", "mesh", "skin", "weights", "textureSteps", "tint", "pointingVector"];
 const ALL_FIELDS = [...NODE_FIELDS, ...LOOK_FIELDS];
 export const CHANNELS = ["red", "green", "blue"] as const;
@@ -34,18 +35,24 @@ export function checkNodes(
   for (const node of declared) checkName(node?.name, "a node's name");
   const { items, index } = treeOrder(declared, "node", file);
   const transformations = new Set<string>();
-  const interpolators = new Set<string>();
-  const nodes = items.map(({ item: node, declaredAt, parent, subtreeEnd }) =>
+  const interpolators = new Map<string, { node: number; interpolator: InterpolatorModel }>();
+  const nodes = items.map(({ item: node, declaredAt, parent, subtreeEnd }, place) =>
     checkAt({ file, line: node.line }, (): NodeModel => {
       const { name, transformation = null } = node;
       const what = `node ${show(name)}`;
       checkFields(node, ALL_FIELDS, what);
-      const interpolator = node.interpolator ? checkInterpolator(node.interpolator, name) : null;
-      if (interpolator) claim(interpolators, "interpolator", interpolator.id);
+      const interpolator = node.interpolator ? checkInterpolator(node.interpolator, name, interpolators) : null;
+      if (interpolator && interpolators.has(interpolator.id))
+        throw new RigError(`two interpolators are named ${show(interpolator.id)}`);
+      if (interpolator) interpolators.set(interpolator.id, { node: place, interpolator });
       for (const id of [transformation, ...(interpolator?.keys ?? []).map((key) => key.id)]) {
         if (id !== null) claim(transformations, "transformation", checkName(id, "a transformation's id"));
       }
       const mesh = node.mesh === undefined ? null : checkIndex(node.mesh, looks.meshes.length, `the mesh of ${what}`);
+      const targets = mesh === null ? 0 : (looks.meshes[mesh].primitives[0]?.targets?.length ?? 0);
+      const weights = checkWeights(node.weights, targets, what);
+      for (const key of interpolator?.keys ?? [])
+        checkNumbers(key.weights ?? weights, [weights.length], `a key's weights in ${what}`);
       return {
         name,
         declaredAt,
@@ -55,14 +62,11 @@ export function checkNodes(
         steps: checkSteps(node.steps, controls, what),
         transformation,
         interpolator,
+        limit: checkLimit(node.limit, what),
         point: checkPoint(node.point, `the point of ${what}`),
         mesh,
         skin: node.skin === undefined ? null : checkIndex(node.skin, looks.skins.length, `the skin of ${what}`),
-        weights: checkWeights(
-          node.weights,
-          mesh === null ? 0 : (looks.meshes[mesh].primitives[0]?.targets?.length ?? 0),
-          what,
-        ),
+        weights,
         textureSteps: checkSteps(node.textureSteps, controls, `the texture of ${what}`),
         tint: checkTint(node.tint, controls, `the tint of ${what}`),
         pointingVector:

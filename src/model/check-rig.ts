@@ -48,7 +48,7 @@ export function checkRig(description: RigDescription): Model {
       clips,
       ...looks,
       body: checkStoredBody(description.body ?? {}, bones),
-      start: checkStart(description.pose ?? {}, { nodeIndex, bones, clips, controlIndex }),
+      start: checkStart(description.pose ?? {}, { nodes, nodeIndex, bones, clips, controlIndex }),
       up,
       upIsGuess: description.upIsGuess === true,
       unit: description.unit == null ? null : checkName(description.unit, "the unit"),

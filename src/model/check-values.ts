@@ -31,6 +31,11 @@ export function checkNotNegative(value: unknown, what: string): number {
   return checkNumber(value, what) >= 0 ? (value as number) + 0 : refuse(what, "0 or more", value);
 }
 
+export function checkBetween(value: unknown, min: number, max: number, what: string): number {
+  const number = checkNumber(value, what);
+  return number >= min && number <= max ? number : refuse(what, `from ${min} to ${max}`, value);
+}
+
 export function checkBoolean(value: unknown, what: string): boolean {
   return typeof value === "boolean" ? value : refuse(what, "true or false", value);
 }

@@ -60,6 +60,8 @@ export interface Schedule {
 export interface KeyDescription extends TransformEdit {
   /** Makes the key an input: `rig.transformation(id)`. */
   readonly id?: string;
+  /** For the morph targets of the node's mesh. */
+  readonly weights?: ArrayLike<number>;
 }
 
 export interface InterpolatorDescription {
@@ -70,6 +72,19 @@ export interface InterpolatorDescription {
   readonly schedule?: Partial<Schedule>;
   /** Holds each key until the next. */
   readonly stepwise?: boolean;
+  /** In place of a schedule: the id of an interpolator with as many keys, on a node above, to run in step with. */
+  readonly follows?: string;
+}
+
+/** How far a node may turn from its rest rotation, in degrees. */
+export interface JointLimitDescription {
+  /** In the node's frame: a hinge's pin, or for a ball joint the bone's direction. Default z. */
+  readonly axis?: VectorLike;
+  /** About the axis. Default -180 and 180. */
+  readonly min?: number;
+  readonly max?: number;
+  /** How far the axis itself may tilt. Default 0, which makes a hinge. */
+  readonly swing?: number;
 }
 
 export interface NodeDescription extends TransformEdit {
@@ -80,6 +95,7 @@ export interface NodeDescription extends TransformEdit {
   /** The id of the node's own transform in `rig.transformation`. Default: the node's name. */
   readonly transformation?: string;
   readonly interpolator?: InterpolatorDescription;
+  readonly limit?: JointLimitDescription;
   /** A marker, in this node's frame. */
   readonly point?: { readonly position?: VectorLike; readonly size?: number };
   /** Places in the rig's meshes and skins. */
@@ -120,6 +136,7 @@ export interface BoneDescription extends TransformEdit {
   /** Short form only. */
   readonly interpolator?: InterpolatorDescription;
   readonly steps?: readonly StepDescription[];
+  readonly limit?: JointLimitDescription;
   readonly line?: number;
 }
 
@@ -196,14 +213,43 @@ export interface BodyDescription {
   readonly chains?: boolean;
 }
 
+/** Local transforms and control values, by name. */
+export interface LocalPose {
+  readonly nodes?: readonly ({ readonly name: string } & TransformEdit)[];
+  readonly controls?: readonly { readonly name: string; readonly value: number }[];
+}
+
+/** Nodes, each with all below it: a list, or weights from 0 to 1, of which the deepest counts. */
+export type Mask = readonly string[] | Readonly<Record<string, number>>;
+
+/** A clip or a pose, blended over the rig's clip and the layers before it. Times are the rig's, in seconds. */
+export interface Layer {
+  /** Where it has no track, it gives the rest pose. Null is the rest pose itself. */
+  readonly clip?: string | null;
+  /** In place of a clip. It changes only what it lists. */
+  readonly pose?: LocalPose;
+  /** From 0 to 1. Default 1. */
+  readonly weight?: number;
+  /** Default: every node. */
+  readonly mask?: Mask;
+  /** Adds the clip's change since its start, or the pose's change from rest, to what lies under it. */
+  readonly additive?: boolean;
+  /** The clip's time is (time − begin) × speed. Default 0 and 1. */
+  readonly begin?: number;
+  readonly speed?: number;
+  readonly loop?: boolean;
+  /** Between these two times, the weight rises from 0, or falls to it. */
+  readonly fadeIn?: readonly [from: number, to: number];
+  readonly fadeOut?: readonly [from: number, to: number];
+}
+
 /** The state in which a rig starts: what `set` would do to each of its inputs. */
-export interface PoseDescription {
+export interface PoseDescription extends LocalPose {
   readonly time?: number;
   /** Default: the first. */
   readonly clip?: string | null;
-  readonly controls?: readonly { readonly name: string; readonly value: number }[];
+  readonly layers?: readonly Layer[];
   readonly bones?: readonly { readonly name: string; readonly length: number }[];
-  readonly nodes?: readonly ({ readonly name: string } & TransformEdit)[];
   /** The nodes whose interpolators have been started. */
   readonly started?: readonly string[];
 }

@@ -1,12 +1,14 @@
 // A description after checking: defaults filled in, names resolved to indices, parents before children.
 // It never changes, so any number of live rigs can share one.
 
+import type { JointLimit } from "../math/joint-limit.js";
 import type { Placement } from "../math/transform.js";
 import type { Vec3 } from "../math/vector.js";
 import type { Axis } from "../math/view.js";
 import type { Step } from "../math/steps.js";
 import type { ControlIndex } from "./check-controls.js";
-import type { BodyDescription, MoveDescription, Schedule } from "./description.js";
+import type { PoseModel } from "./check-layers.js";
+import type { BodyDescription, Layer, MoveDescription, Schedule } from "./description.js";
 import type { Color, Material, Mesh, Skin, Texture } from "./mesh-description.js";
 
 export interface ControlModel {
@@ -29,9 +31,15 @@ export type MoveModel = Required<Omit<MoveDescription, "control">>;
 
 export interface InterpolatorModel {
   readonly id: string;
-  readonly keys: readonly { readonly id: string | null; readonly placement: Partial<Placement> }[];
+  readonly keys: readonly {
+    readonly id: string | null;
+    readonly placement: Partial<Placement>;
+    readonly weights: readonly number[] | null;
+  }[];
   readonly schedule: Schedule;
   readonly stepwise: boolean;
+  /** The node whose interpolator has the schedule, if that is another. */
+  readonly follows: number | null;
 }
 
 export interface NodeModel {
@@ -46,6 +54,7 @@ export interface NodeModel {
   readonly steps: readonly StepModel[];
   readonly transformation: string | null;
   readonly interpolator: InterpolatorModel | null;
+  readonly limit: JointLimit | null;
   readonly point: { readonly position: Vec3; readonly size: number } | null;
   readonly mesh: number | null;
   readonly skin: number | null;
@@ -94,10 +103,22 @@ export interface ClipModel extends Clip {
   readonly moves: ReadonlyMap<number, readonly MoveModel[]>;
 }
 
+export interface LayerModel extends Required<Pick<Layer, "weight" | "additive" | "begin" | "speed" | "loop">> {
+  readonly clip: ClipModel | null;
+  readonly pose: PoseModel | null;
+  /** By node. */
+  readonly mask: Float64Array;
+  readonly fadeIn: readonly [number, number] | null;
+  readonly fadeOut: readonly [number, number] | null;
+  /** A private copy of what it was made from. */
+  readonly given: Layer;
+}
+
 /** The pose a rig starts in. The lists pair an index with its value. */
 export interface StartModel {
   readonly time: number;
   readonly clip: ClipModel | null;
+  readonly layers: readonly LayerModel[];
   readonly controls: readonly (readonly [number, number])[];
   readonly lengths: readonly (readonly [number, number])[];
   readonly held: readonly (readonly [number, Partial<Placement>])[];

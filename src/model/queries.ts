@@ -2,7 +2,9 @@
 
 import type { Step } from "../math/steps.js";
 import { DEGREE } from "../math/vector.js";
-import type { ControlModel, Model } from "./model.js";
+import type { Place } from "./errors.js";
+import type { ClipModel, ControlModel, Model } from "./model.js";
+import { indexReference, unknownName } from "./names.js";
 
 /** The control that a mimic follows; any other is its own leader. */
 export function leaderOf(controls: readonly ControlModel[], control: number): number {
@@ -23,4 +25,53 @@ export function stepUnit({ controls }: Model, type: Step["type"], control: numbe
 export function looseEnds({ bones }: Model): number[] {
   const parents = new Set(bones.map(({ parent }) => parent));
   return [...bones.keys()].filter((bone) => bones[bone].tail < 0 && !parents.has(bone));
+}
+
+/** By name, or by `#index` in the order the file declares them. */
+export function findNode(
+  { nodes, nodeIndex }: Pick<Model, "nodes" | "nodeIndex">,
+  name: string,
+  place?: Place,
+): number {
+  const declaredAt = indexReference(name);
+  const node = nodeIndex.get(name) ?? nodes.findIndex((other) => other.declaredAt === declaredAt);
+  if (node >= 0) return node;
+  throw unknownName("node", name, nodeIndex.keys(), place);
+}
+
+/** By name or `#index`. */
+export function findClip({ clips }: Pick<Model, "clips">, name: string, place?: Place): ClipModel {
+  const clip = clips.find((other) => other.name === name) ?? clips[indexReference(name)];
+  if (clip) return clip;
+  throw unknownName(
+    "clip",
+    name,
+    clips.map((other) => other.name),
+    place,
+  );
+}
+
+/** From the root down to `node`. */
+export function pathTo({ nodes }: Pick<Model, "nodes">, node: number): number[] {
+  const path = [];
+  for (let i = node; i >= 0; i = nodes[i].parent) path.push(i);
+  return path.reverse();
+}
+
+/** Whether `node` is `root` or lies below it. */
+export function isWithin({ nodes }: Pick<Model, "nodes">, root: number, node: number): boolean {
+  return root <= node && node < nodes[root].subtreeEnd;
+}
+
+/** The lowest node that all of `members` are within, or -1. */
+export function commonAncestor(model: Pick<Model, "nodes">, members: readonly number[]): number {
+  let ancestor = members[0];
+  for (const member of members)
+    while (ancestor >= 0 && !isWithin(model, ancestor, member)) ancestor = model.nodes[ancestor].parent;
+  return ancestor;
+}
+
+/** Whether a control moves the node itself. */
+export function isControlled({ nodes }: Pick<Model, "nodes">, node: number): boolean {
+  return nodes[node].steps.some(({ control }) => control !== null);
 }

@@ -3,7 +3,7 @@ import type { BoneDescription, NodeDescription } from "./description.js";
 import { show } from "./errors.js";
 
 const BONE_FIELDS = ["name", "parent", "vector", "color", "width", "line"];
-const SHORT_FORM_FIELDS = [...BONE_FIELDS, ...PROPERTIES, "interpolator", "steps"];
+const SHORT_FORM_FIELDS = [...BONE_FIELDS, ...PROPERTIES, "interpolator", "steps", "limit"];
 const LONG_FORM_FIELDS = [...BONE_FIELDS, "node", "joint", "tail"];
 
 /** Gives each bone in the short form its node, at the tail of its parent bone. */
@@ -23,7 +23,7 @@ export function expandShortForm(
   const allNodes = [...nodes];
   const allBones = bones.map((bone): BoneDescription => {
     if (bone.node !== undefined) return bone;
-    const { name, vector, color, width, line, rotation, scale, interpolator, steps } = bone;
+    const { name, vector, color, width, line, rotation, scale, interpolator, steps, limit } = bone;
     const parentBone = bone.parent == null ? undefined : boneNamed.get(bone.parent);
     const parent = parentBone?.tail ?? parentBone?.node ?? bone.parent;
     allNodes.push({
@@ -34,6 +34,7 @@ export function expandShortForm(
       scale,
       interpolator,
       steps,
+      limit,
       line,
     });
     return { name, parent: parentBone?.name, node: name, vector, color, width, line };

@@ -1,10 +1,10 @@
 // The streams of how a node looks. Texture and colour commands act on everything below the node that has them.
 
-import { sampleWeights } from "../animation/sample-numbers.js";
 import { applySteps } from "../math/steps.js";
 import { IDENTITY, matrixOf, unsigned, type Mat4 } from "../math/transform.js";
 import type { Vec3 } from "../math/vector.js";
 import type { Model, NodeModel } from "../model/model.js";
+import { pathTo } from "../model/queries.js";
 import { Derived } from "../stream/derive.js";
 import { sameData } from "../stream/same-data.js";
 import type { Stream } from "../stream/stream.js";
@@ -12,16 +12,8 @@ import type { RigState } from "./rig-state.js";
 import { resolveSteps } from "./steps.js";
 
 export function weightsOf(state: RigState, node: number): Stream<readonly number[]> {
-  const { weights } = state.model.nodes[node];
-  const track$ = new Derived(state.lifetime, [state.clip], ([clip]) =>
-    state.clipNamed(clip)?.tracks.find((track) => track.node === node && track.property === "weights"),
-  );
-  return new Derived(
-    state.lifetime,
-    [track$, state.time],
-    ([track, time]) => (track ? sampleWeights(track, weights.length, time) : [...weights]),
-    sameData,
-  );
+  const sources = [state.time, state.clip, state.layers, state.edits$(node)];
+  return new Derived(state.lifetime, sources, () => state.pose.inputs.weights(node), sameData);
 }
 
 export function textureMatrixOf(state: RigState, node: number): Stream<Mat4> {
@@ -63,8 +55,8 @@ function overControls<T>(
   return new Derived(state.lifetime, sources, () => compute((control) => state.controls[control].value), sameData);
 }
 
-function upFrom({ nodes }: Model, node: number): NodeModel[] {
-  const path = [];
-  for (let i = node; i >= 0; i = nodes[i].parent) path.push(nodes[i]);
-  return path;
+function upFrom(model: Model, node: number): NodeModel[] {
+  return pathTo(model, node)
+    .map((i) => model.nodes[i])
+    .reverse();
 }

@@ -1,5 +1,6 @@
 import { distance, magnitude } from "../math/vector.js";
 import type { Model } from "../model/model.js";
+import { isWithin } from "../model/queries.js";
 import type { NodeEdits } from "./node-edits.js";
 import type { Pose } from "./pose.js";
 
@@ -23,13 +24,12 @@ export function givenLength(pose: Pose, index: number): number | undefined {
 /** Above each child bone, the node that is moved by this bone's vector: in VirChor, a translation of its own. */
 function nodesAtTail({ nodes, bones }: Model, index: number): number[] {
   const { node: own, vector } = bones[index];
-  const isAbove = (node: number): boolean => node <= own && own < nodes[node].subtreeEnd;
   const carriers = [];
   // Bones are sorted depth first, so its descendants follow it without a gap.
   for (let child = index + 1; bones[child]?.parent >= index; child++) {
     if (bones[child].parent !== index) continue;
     let carrier = -1;
-    for (let node = bones[child].joint; node >= 0 && !isAbove(node); node = nodes[node].parent) {
+    for (let node = bones[child].joint; node >= 0 && !isWithin({ nodes }, node, own); node = nodes[node].parent) {
       if (distance(nodes[node].rest.position, vector) <= 1e-3 * magnitude(vector)) carrier = node;
     }
     if (carrier >= 0) carriers.push(carrier);

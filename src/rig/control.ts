@@ -1,13 +1,10 @@
-import { controlValue, requestedValue } from "../animation/moves.js";
 import { checkNumber } from "../model/check-values.js";
 import { RigError, show } from "../model/errors.js";
-import { isScripted, leaderOf } from "../model/queries.js";
+import { leaderOf } from "../model/queries.js";
 import { Derived } from "../stream/derive.js";
 import { Input } from "../stream/input.js";
-import type { AnyStream, Stream } from "../stream/stream.js";
+import type { Stream } from "../stream/stream.js";
 import type { RigState } from "./rig-state.js";
-
-type Inputs = readonly [held: number | null, clip?: string | null, time?: number];
 
 /** An articulation command or a robot's joint, and the stream of its value. What is set holds over a clip. */
 export class Control extends Input<number> {
@@ -31,18 +28,15 @@ export class Control extends Input<number> {
     const { controls } = state.model;
     const control = controls[index];
     const leader = leaderOf(controls, index);
-    const sources: AnyStream[] = [
-      state.heldValue$(leader),
-      ...(isScripted(state.model, index) ? [state.clip, state.time] : []),
-    ];
-    super(state.lifetime, Object.is, sources);
+    const requested$ = new Derived(state.lifetime, [state.changes$], () => state.pose.inputs.requested(leader));
+    super(state.lifetime, Object.is, [requested$]);
     ({ name: this.name, unit: this.unit, min: this.min, max: this.max, initial: this.initial } = control);
     this.mimics = control.mimic && controls[leader].name;
-    this.clamped$ = new Derived(state.lifetime, sources, (values) => {
-      const [held, clip = null, time = 0] = values as unknown as Inputs;
-      const requested = requestedValue(control, state.clipNamed(clip)?.moves.get(index), time, held);
-      return !control.mimic && (requested < control.min || requested > control.max);
-    });
+    this.clamped$ = new Derived(
+      state.lifetime,
+      [requested$],
+      ([requested]) => !control.mimic && (requested < control.min || requested > control.max),
+    );
   }
 
   /** A value outside the range is clamped to it: see `clamped$`. */
@@ -63,7 +57,7 @@ export class Control extends Input<number> {
   }
 
   /** @internal */
-  compute([held, clip = null, time = 0]: Inputs): number {
-    return controlValue(this.state.model.controls, this.index, this.state.clipNamed(clip), time, held);
+  compute(): number {
+    return this.state.pose.controlValue(this.index);
   }
 }

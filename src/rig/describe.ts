@@ -1,14 +1,16 @@
+import type { Keyframing } from "../animation/interpolate.js";
 import { CHANNELS } from "../model/check-nodes.js";
 import type {
   BoneDescription,
   ClipDescription,
   ControlDescription,
+  InterpolatorDescription,
   NodeDescription,
   PoseDescription,
   RigDescription,
   StepDescription,
 } from "../model/description.js";
-import type { ClipModel, Model, StepModel } from "../model/model.js";
+import type { ClipModel, InterpolatorModel, Model, StepModel } from "../model/model.js";
 import { givenLength } from "./bone-length.js";
 import type { Pose } from "./pose.js";
 import type { RigState } from "./rig-state.js";
@@ -58,7 +60,7 @@ function describeNode(pose: Pose, index: number): NodeDescription {
     tint,
     pointingVector,
   } = nodes[index];
-  const { rest, keyframing } = pose.editsOf(index);
+  const { rest, keyframing, limit } = pose.editsOf(index);
   const describeStep = ({ type, axis, control, amount }: StepModel): StepDescription =>
     control === null ? { type, axis, amount } : { type, axis, control: controls[control].name };
   const channels = tint?.controls.flatMap((control, i): [string, string][] =>
@@ -72,14 +74,8 @@ function describeNode(pose: Pose, index: number): NodeDescription {
     scale: rest.scale.every((scale) => scale === 1) ? undefined : rest.scale,
     steps: unlessEmpty(steps.map(describeStep)),
     transformation: transformation ?? undefined,
-    interpolator:
-      interpolator && keyframing
-        ? {
-            ...interpolator,
-            schedule: keyframing.schedule,
-            keys: keyframing.keys.map((key, i) => ({ id: interpolator.keys[i].id ?? undefined, ...key })),
-          }
-        : undefined,
+    interpolator: interpolator && keyframing ? describeInterpolator(pose.model, interpolator, keyframing) : undefined,
+    limit: limit ?? undefined,
     point: point ?? undefined,
     mesh: mesh ?? undefined,
     skin: skin ?? undefined,
@@ -87,6 +83,18 @@ function describeNode(pose: Pose, index: number): NodeDescription {
     textureSteps: unlessEmpty(textureSteps.map(describeStep)),
     tint: tint ? { color: tint.color, ...Object.fromEntries(channels!) } : undefined,
     pointingVector: pointingVector ?? undefined,
+  };
+}
+
+function describeInterpolator(
+  { nodes }: Model,
+  { id, keys, stepwise, follows }: InterpolatorModel,
+  now: Keyframing,
+): InterpolatorDescription {
+  return {
+    id,
+    keys: now.keys.map((key, i) => ({ id: keys[i].id ?? undefined, ...key, weights: keys[i].weights ?? undefined })),
+    ...(follows === null ? { schedule: now.schedule, stepwise } : { follows: nodes[follows].interpolator!.id }),
   };
 }
 
@@ -133,7 +141,8 @@ function describeClip({ nodes, controls }: Model, { name, fps, start, tracks, mo
   };
 }
 
-function describePose({ model, pose, time, clip }: RigState): PoseDescription {
+/** What drivers give is kept as if it had been set. */
+function describePose({ model, pose, time, clip, layers }: RigState): PoseDescription {
   const edits = model.nodes.map(({ name }, node) => ({ name, ...pose.editsOf(node) }));
   const given = <T>(
     named: readonly { name: string }[],
@@ -142,9 +151,12 @@ function describePose({ model, pose, time, clip }: RigState): PoseDescription {
   return {
     time: time.value,
     clip: clip.value,
-    controls: unlessEmpty(given(model.controls, (i) => pose.heldValueOf(i)).map(([name, value]) => ({ name, value }))),
+    layers: unlessEmpty(layers.value.map(({ given }) => given)),
+    controls: unlessEmpty(
+      given(model.controls, (i) => pose.inputs.imposedValue(i)).map(([name, value]) => ({ name, value })),
+    ),
     bones: unlessEmpty(given(model.bones, (i) => givenLength(pose, i)).map(([name, length]) => ({ name, length }))),
-    nodes: unlessEmpty(edits.filter(({ held }) => held).map(({ name, held }) => ({ name, ...held }))),
+    nodes: unlessEmpty(given(model.nodes, (i) => pose.inputs.imposed(i)).map(([name, parts]) => ({ name, ...parts }))),
     started: unlessEmpty(edits.filter(({ keyframing }) => keyframing?.started).map(({ name }) => name)),
   };
 }

@@ -62,13 +62,18 @@ class ScheduleInput extends Input<Schedule, Partial<Schedule>> {
 
   apply(edit: Partial<Schedule> | "now"): void {
     const fields = edit === "now" ? { begin: this.state.time.slot.value } : edit;
-    this.state.edit(this.node, ({ keyframing }) => ({
-      keyframing: keyframing && {
-        ...keyframing,
-        schedule: { ...keyframing.schedule, ...fields },
-        started: keyframing.started || fields.begin !== undefined,
-      },
-    }));
+    const followers = this.state.model.nodes.flatMap(({ interpolator }, node) =>
+      interpolator?.follows === this.node ? [node] : [],
+    );
+    for (const node of [this.node, ...followers]) {
+      this.state.edit(node, ({ keyframing }) => ({
+        keyframing: keyframing && {
+          ...keyframing,
+          schedule: { ...keyframing.schedule, ...fields },
+          started: keyframing.started || fields.begin !== undefined,
+        },
+      }));
+    }
   }
 
   set(edit: Partial<Schedule>): void {

@@ -1,4 +1,5 @@
 import type { Keyframing } from "../animation/interpolate.js";
+import type { JointLimit } from "../math/joint-limit.js";
 import type { Placement } from "../math/transform.js";
 import type { NodeModel } from "../model/model.js";
 
@@ -11,16 +12,17 @@ export interface NodeEdits {
   readonly reach: number | null;
   /** From `node.set`, over any animation. */
   readonly held: Partial<Placement> | null;
+  readonly limit: JointLimit | null;
   /** Lengths given to bones whose vector is in this node's frame, by the bone's index. */
   readonly boneLengths: Readonly<Record<number, number | undefined>>;
 }
 
-export function initialEdits({ rest, interpolator }: NodeModel): NodeEdits {
+export function initialEdits({ rest, interpolator, limit }: NodeModel): NodeEdits {
   const keyframing = interpolator && {
     keys: interpolator.keys.map((key) => key.placement),
     schedule: interpolator.schedule,
     stepwise: interpolator.stepwise,
     started: false,
   };
-  return { rest, keyframing, reach: null, held: null, boneLengths: {} };
+  return { rest, keyframing, reach: null, held: null, limit, boneLengths: {} };
 }

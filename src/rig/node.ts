@@ -6,14 +6,16 @@ import {
   type Placement,
   type Transform,
 } from "../math/transform.js";
+import type { JointLimit } from "../math/joint-limit.js";
 import type { Vec3 } from "../math/vector.js";
 import { checkEdit, checkVector } from "../model/check-values.js";
-import type { TransformEdit, VectorLike } from "../model/description.js";
+import type { JointLimitDescription, TransformEdit, VectorLike } from "../model/description.js";
 import { RigError, show } from "../model/errors.js";
 import { Input } from "../stream/input.js";
 import { Stream } from "../stream/stream.js";
 import type { Mesh, Skin } from "../model/mesh-description.js";
 import { colorOf, textureMatrixOf, weightsOf } from "./appearance.js";
+import { LimitInput } from "./limit-input.js";
 import type { RigState } from "./rig-state.js";
 
 /** A node of a rig, and the stream of its world transform. `set` edits its local one, and holds over animation. */
@@ -24,6 +26,7 @@ export class RigNode extends Input<Transform, TransformEdit> {
   /** In this node's frame. Its arrays are the rig's own, for a renderer to use in place: never write to them. */
   readonly mesh: Mesh | null;
   readonly skin: Skin | null;
+  private limitInput: LimitInput | null = null;
   private localStream: Stream<Transform> | null = null;
   private looks: { weights$?: Stream<readonly number[]>; textureMatrix$?: Stream<Mat4>; color$?: Stream<Vec3> } | null =
     null;
@@ -62,6 +65,11 @@ export class RigNode extends Input<Transform, TransformEdit> {
   /** The parent's world transform combined with this node's local one. */
   get world$(): Stream<Transform> {
     return this;
+  }
+
+  /** How far it may turn from its rest rotation, whatever turns it. Null is no limit. */
+  get limit(): Input<JointLimit | null, JointLimitDescription | null> {
+    return (this.limitInput ??= new LimitInput(this.state, this.index));
   }
 
   /** One weight for each of its mesh's morph targets. */

@@ -1,6 +1,10 @@
+import { Layers } from "../animation/layers.js";
 import { progressAt } from "../animation/schedule.js";
 import { nearestFit, unsigned, withMatrix, type Transform } from "../math/transform.js";
-import type { ClipModel, Model } from "../model/model.js";
+import type { PoseModel } from "../model/check-layers.js";
+import type { ClipModel, LayerModel, Model } from "../model/model.js";
+import { sameData } from "../stream/same-data.js";
+import { NO_DRIVE, type Driver, type Underlying } from "./driver.js";
 import { Locals } from "./locals.js";
 import type { NodeEdits } from "./node-edits.js";
 import { nodesByControl } from "./steps.js";
@@ -16,6 +20,7 @@ import {
   unpackWorld,
   type Packed,
 } from "./packed.js";
+import { PoseInputs } from "./pose-inputs.js";
 import { Watchers } from "./watchers.js";
 
 /** How many transforms a rig has computed since it was made. */
@@ -31,6 +36,8 @@ export interface Work {
 export class Pose {
   readonly localWatchers: Watchers;
   readonly worldWatchers: Watchers;
+  /** To read. Changes go through the pose. */
+  readonly inputs: PoseInputs;
   private readonly packed: Packed;
   private readonly locals: Locals;
   private readonly matrices: Float64Array;
@@ -51,6 +58,10 @@ export class Pose {
   private staleFrom = 0;
   private staleTo: number;
   private worldsComputed = 0;
+  /** In the order in which they act. */
+  readonly drivers: Driver[] = [];
+  /** A copy has no commits to run its drivers, so it runs them whenever its time or clip changes. */
+  private drivesItself = false;
 
   /** Starts at rest, at time 0. */
   constructor(readonly model: Model) {
@@ -59,7 +70,8 @@ export class Pose {
     this.localWatchers = new Watchers(model);
     this.worldWatchers = new Watchers(model);
     this.packed = createPacked(nodes.map((node) => node.parent));
-    this.locals = new Locals(model, this.packed.placements);
+    this.inputs = new PoseInputs(model);
+    this.locals = new Locals(model, this.inputs, this.packed.placements);
     this.matrices = this.packed.matrices.subarray(0, nodes.length * 16);
     this.subtreeEnds = Int32Array.from(nodes, (node) => node.subtreeEnd);
     this.everyNode = Int32Array.from(nodes.keys());
@@ -75,34 +87,37 @@ export class Pose {
   /** A pose with the same inputs and no watchers, to sample without disturbing this one. */
   copy(): Pose {
     const copy = new Pose(this.model);
-    for (const [node, edits] of this.locals.edits) copy.setEdits(node, edits);
-    for (const [control, value] of this.locals.heldValues) copy.holdControl(control, value);
-    copy.setClip(this.locals.clip);
-    copy.setTime(this.locals.time);
+    for (const [node, edits] of this.inputs.edits) copy.setEdits(node, edits);
+    for (const [control, value] of this.inputs.heldValues) copy.holdControl(control, value);
+    copy.setClip(this.inputs.clip);
+    copy.setLayers(this.inputs.layers.list);
+    for (const driver of this.drivers) copy.addDriver(driver.frozen());
+    copy.drivesItself = this.drivers.length > 0;
+    copy.setTime(this.inputs.time);
     return copy;
   }
 
   editsOf(node: number): NodeEdits {
-    return this.locals.editsOf(node);
+    return this.inputs.editsOf(node);
   }
 
   setEdits(node: number, edits: NodeEdits): void {
-    this.locals.edits.set(node, edits);
+    this.inputs.edits.set(node, edits);
     this.markLocal(node);
   }
 
   heldValueOf(control: number): number | null {
-    return this.locals.heldValues.get(control) ?? null;
+    return this.inputs.heldValues.get(control) ?? null;
   }
 
   controlValue(control: number): number {
-    return this.locals.controlAt(control, this.locals.time);
+    return this.inputs.control(control);
   }
 
   holdControl(control: number, value: number | null): void {
     const before = this.controlValue(control);
-    if (value === null) this.locals.heldValues.delete(control);
-    else this.locals.heldValues.set(control, value);
+    if (value === null) this.inputs.heldValues.delete(control);
+    else this.inputs.heldValues.set(control, value);
     if (this.controlValue(control) !== before) this.markControl(control);
   }
 
@@ -119,18 +134,61 @@ export class Pose {
       this.markLocal(node);
       if (node >= (this.subtreeEnds[this.animatedRoots.at(-1)!] ?? 0)) this.animatedRoots.push(node);
     }
+    if (this.drivesItself) this.runDrivers();
+  }
+
+  setLayers(layers: readonly LayerModel[]): void {
+    this.markLayered();
+    this.inputs.layers = new Layers(this.model, layers, this.nodesByControl);
+    this.markLayered();
+  }
+
+  addDriver(driver: Driver): void {
+    this.drivers.push(driver);
+    this.inputs.drives.push(NO_DRIVE);
+  }
+
+  removeDriver(driver: Driver): void {
+    const rank = this.drivers.indexOf(driver);
+    this.setDrive(rank, NO_DRIVE);
+    this.drivers.splice(rank, 1);
+    this.inputs.drives.splice(rank, 1);
+  }
+
+  /** Returns whether any gave something new. */
+  runDrivers(): boolean {
+    return this.drivers.map((driver, rank) => this.setDrive(rank, driver.drive(this.under(rank)))).includes(true);
+  }
+
+  /** Without the driver at `rank` and those after it. */
+  under(rank = this.drivers.length): Underlying {
+    const { model, inputs, locals } = this;
+    return {
+      model,
+      local: (node) => inputs.local(node, locals.sampler, rank),
+      beforeSteps: (node) => inputs.beforeSteps(node, locals.sampler),
+      control: (control) => inputs.control(control, inputs.time, rank),
+      imposed: (node) => inputs.imposed(node, rank),
+      editsOf: (node) => inputs.editsOf(node),
+    };
   }
 
   setTime(time: number): void {
-    const { locals, interpolated, scripted, animatedRoots, localWatchers } = this;
+    const { inputs, locals, interpolated, scripted } = this;
     for (let i = 0; i < scripted.length; i++) {
-      if (locals.controlAt(scripted[i], time) !== this.controlValue(scripted[i])) this.markControl(scripted[i]);
+      if (inputs.control(scripted[i], time) !== this.controlValue(scripted[i])) this.markControl(scripted[i]);
     }
     for (let i = 0; i < interpolated.length; i++) {
-      const { schedule } = locals.editsOf(interpolated[i]).keyframing!;
-      if (progressAt(schedule, time) !== progressAt(schedule, locals.time)) this.markLocal(interpolated[i]);
+      const { schedule } = inputs.editsOf(interpolated[i]).keyframing!;
+      if (progressAt(schedule, time) !== progressAt(schedule, inputs.time)) this.markLocal(interpolated[i]);
     }
-    if (!locals.setTime(time)) return;
+    if (inputs.layers.list.length > 0) this.markLayered();
+    if (locals.setTime(time)) this.markAnimated();
+    if (this.drivesItself) this.runDrivers();
+  }
+
+  private markAnimated(): void {
+    const { locals, animatedRoots, localWatchers } = this;
     for (let i = 0; i < animatedRoots.length; i++) this.markSubtree(animatedRoots[i]);
     if (localWatchers.count > 0) for (const node of locals.sampler.nodes) localWatchers.byNode[node]?.invalidate();
     this.watchedAreDue = this.worldWatchers.count > 0;
@@ -158,6 +216,22 @@ export class Pose {
     this.staleFrom = everyNode.length;
     this.staleTo = 0;
     return this.matrices;
+  }
+
+  private setDrive(rank: number, drive: PoseModel): boolean {
+    const old = this.inputs.drives[rank];
+    if (drive === old) return false;
+    this.inputs.drives[rank] = drive;
+    const [nodes, controls] = [changedKeys(old.nodes, drive.nodes), changedKeys(old.controls, drive.controls)];
+    // An entry among the edits keeps a node off the clip's fast path.
+    for (const node of nodes) this.setEdits(node, this.editsOf(node));
+    for (const control of controls) this.markControl(control);
+    return nodes.length + controls.length > 0;
+  }
+
+  private markLayered(): void {
+    for (const node of this.inputs.layers.nodes) this.markLocal(node);
+    for (const control of this.inputs.layers.controls) this.markControl(control);
   }
 
   private markControl(control: number): void {
@@ -233,4 +307,8 @@ export class Pose {
       if (sheared) composeSheared(packed, nodes[i], sheared);
     }
   }
+}
+
+function changedKeys<T>(a: ReadonlyMap<number, T>, b: ReadonlyMap<number, T>): number[] {
+  return [...new Set([...a.keys(), ...b.keys()])].filter((key) => !sameData(a.get(key), b.get(key)));
 }

@@ -1,9 +1,17 @@
 import { checkNumber } from "../model/check-values.js";
-import type { ClipModel, Model } from "../model/model.js";
-import { indexReference, unknownName } from "../model/names.js";
+import type { ClipModel, LayerModel, Model } from "../model/model.js";
+import { unknownName } from "../model/names.js";
+import { findClip } from "../model/queries.js";
+import { write } from "../stream/commit.js";
+import { Derived } from "../stream/derive.js";
 import { Cell } from "../stream/input.js";
 import { Lifetime } from "../stream/lifetime.js";
+import { Pulse } from "../stream/pulse.js";
 import { sameData } from "../stream/same-data.js";
+import { Settler } from "../stream/settler.js";
+import { Slot } from "../stream/slot.js";
+import type { AnyStream } from "../stream/stream.js";
+import type { Driver } from "./driver.js";
 import type { NodeEdits } from "./node-edits.js";
 import { Control } from "./control.js";
 import type { Pose } from "./pose.js";
@@ -15,7 +23,12 @@ export class RigState {
   readonly pose: Pose;
   readonly time: Cell<number>;
   readonly clip: Cell<string | null>;
+  readonly layers: Cell<readonly LayerModel[]>;
   readonly controls: readonly Control[];
+  /** Fires with anything that may change the pose. */
+  readonly changes$ = new Pulse(this.lifetime);
+  /** Fires with each edit of a node or a control. */
+  readonly edited$ = new Pulse(this.lifetime);
   private readonly heldCells: Cell<number | null>[] = [];
   private readonly editCells = new Map<number, Cell<NodeEdits>>();
 
@@ -23,11 +36,16 @@ export class RigState {
     const pose = (this.pose = startingPose(model));
     this.time = new Cell<number>(this.lifetime, model.start.time, {
       check: (time) => checkNumber(time, "the time"),
-      changed: (time) => pose.setTime(time),
+      changed: (time) => (pose.setTime(time), this.changes$.fire()),
     });
     this.clip = new Cell<string | null>(this.lifetime, model.start.clip?.name ?? null, {
       check: (name) => this.clipNamed(name)?.name ?? null,
-      changed: (name) => pose.setClip(this.clipNamed(name)),
+      changed: (name) => (pose.setClip(this.clipNamed(name)), this.changes$.fire()),
+    });
+    this.layers = new Cell<readonly LayerModel[]>(this.lifetime, model.start.layers, {
+      check: (layers) => layers,
+      equals: (a, b) => a.length === b.length && a.every(({ given }, i) => sameData(given, b[i].given)),
+      changed: (layers) => (pose.setLayers(layers), this.changes$.fire()),
     });
     this.controls = model.controls.map((_, control) => new Control(this, control));
   }
@@ -36,20 +54,12 @@ export class RigState {
   heldValue$(control: number): Cell<number | null> {
     return (this.heldCells[control] ??= new Cell<number | null>(this.lifetime, this.pose.heldValueOf(control), {
       check: (value) => value,
-      changed: (value) => this.pose.holdControl(control, value),
+      changed: (value) => (this.pose.holdControl(control, value), this.noteEdit()),
     }));
   }
 
   clipNamed(name: string | null): ClipModel | null {
-    if (name === null) return null;
-    const { clips } = this.model;
-    const clip = clips.find((other) => other.name === name) ?? clips[indexReference(name)];
-    if (clip) return clip;
-    throw this.unknown(
-      "clip",
-      name,
-      clips.map((other) => other.name),
-    );
+    return name === null ? null : findClip(this.model, name, { file: this.model.name });
   }
 
   unknown(kind: string, name: unknown, known: Iterable<string>): Error {
@@ -62,7 +72,7 @@ export class RigState {
       cell = new Cell<NodeEdits>(this.lifetime, this.pose.editsOf(node), {
         check: (edits) => edits,
         equals: sameData,
-        changed: (edits) => this.pose.setEdits(node, edits),
+        changed: (edits) => (this.pose.setEdits(node, edits), this.noteEdit()),
       });
       this.editCells.set(node, cell);
     }
@@ -73,5 +83,29 @@ export class RigState {
   edit(node: number, change: (edits: NodeEdits) => Partial<NodeEdits>): void {
     const { slot } = this.edits$(node);
     slot.put({ ...slot.value, ...change(slot.value) });
+  }
+
+  /** Keeps a driver acting, from this commit on, until `lifetime` ends. `sources` are its inputs outside the rig. */
+  attach(driver: Driver, lifetime: Lifetime, sources: readonly AnyStream[]): void {
+    const { pose, changes$ } = this;
+    const inputs$ = new Derived(lifetime, sources, () => ({}));
+    let settler: Settler | null = null;
+    const isAttached = new Slot<boolean>(false, Object.is, (attached) => {
+      if (attached) pose.addDriver(driver);
+      else pose.removeDriver(driver);
+      settler?.stop();
+      settler = attached ? new Settler(this.lifetime, [changes$, inputs$], run) : null;
+      changes$.fire();
+    });
+    const run = (): void => {
+      if (lifetime.ended) isAttached.put(false);
+      if (pose.runDrivers()) changes$.fire();
+    };
+    write({ apply: () => isAttached.put(true) }, undefined);
+  }
+
+  private noteEdit(): void {
+    this.changes$.fire();
+    this.edited$.fire();
   }
 }

@@ -2,10 +2,10 @@ import { takeUntil, type Observable } from "rxjs";
 import { timelineOf, type Timeline } from "../animation/timeline.js";
 import type { Axis } from "../math/view.js";
 import { checkRig } from "../model/check-rig.js";
-import type { RigDescription } from "../model/description.js";
+import type { Layer, RigDescription } from "../model/description.js";
 import { RigError, show } from "../model/errors.js";
 import type { Clip, Model } from "../model/model.js";
-import { indexReference } from "../model/names.js";
+import { findNode } from "../model/queries.js";
 import { batch } from "../stream/commit.js";
 import { Derived } from "../stream/derive.js";
 import { endOf } from "../stream/end-of.js";
@@ -18,6 +18,7 @@ import { checkAt } from "../model/check-values.js";
 import type { Material, Texture } from "../model/mesh-description.js";
 import type { Control } from "./control.js";
 import { Interpolator } from "./interpolator.js";
+import { LayersInput } from "./layers-input.js";
 import { RigNode } from "./node.js";
 import type { Work } from "./pose.js";
 import { RigState } from "./rig-state.js";
@@ -47,6 +48,8 @@ export class Rig {
   readonly time: Input<number>;
   /** A clip's name; it also takes `#index`. Null is the rest pose. */
   readonly clip: Input<string | null>;
+  /** Clips and poses blended over the clip, in order. */
+  readonly layers: Input<readonly Layer[]>;
   readonly timeline$: Stream<Timeline>;
   /** Failures and bad values of the feeds that drive this rig's inputs. */
   readonly errors$: Observable<unknown>;
@@ -64,11 +67,12 @@ export class Rig {
     ({ name: this.name, warnings: this.warnings, up: this.up, upIsGuess: this.upIsGuess } = model);
     ({ unit: this.unit, dimensions: this.dimensions, materials: this.materials, textures: this.textures } = model);
     ({ time: this.time, clip: this.clip, controls: this.controls, lifetime: this.lifetime } = state);
+    this.layers = new LayersInput(state);
     this.clips = model.clips.map(({ name, start, duration, fps }) => ({ name, start, duration, fps }));
     const nodes: RigNode[] = (this.nodes = []);
     for (let i = 0; i < model.nodes.length; i++) nodes.push(new RigNode(state, nodes, i));
     this.interpolators = model.nodes.flatMap(({ interpolator }, i) =>
-      interpolator ? [new Interpolator(state, interpolator.id, nodes[i])] : [],
+      interpolator?.follows === null ? [new Interpolator(state, interpolator.id, nodes[i])] : [],
     );
     this.timeline$ = new Derived(
       state.lifetime,
@@ -98,11 +102,7 @@ export class Rig {
 
   /** By name, or by `#index` in the order the file declares them. */
   node(name: string): RigNode {
-    const { nodes, nodeIndex } = this.state.model;
-    const declaredAt = indexReference(name);
-    const node = this.nodes[nodeIndex.get(name) ?? nodes.findIndex((other) => other.declaredAt === declaredAt)];
-    if (node) return node;
-    throw this.state.unknown("node", name, nodeIndex.keys());
+    return this.nodes[findNode(this.state.model, name, { file: this.name })];
   }
 
   /** By name. A node's name will do where exactly one bone starts there. */

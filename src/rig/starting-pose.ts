@@ -4,12 +4,13 @@ import { Pose } from "./pose.js";
 
 /** The pose that a description asks for. No commit is involved, so a rig can be made anywhere, even in a subscriber. */
 export function startingPose(model: Model): Pose {
-  const { time, clip, controls, lengths, held, started } = model.start;
+  const { time, clip, layers, controls, lengths, held, started } = model.start;
   const pose = new Pose(model);
   const edit: EditNode = (node, change) =>
     pose.setEdits(node, { ...pose.editsOf(node), ...change(pose.editsOf(node)) });
   pose.setClip(clip);
   pose.setTime(time);
+  pose.setLayers(layers);
   for (const [control, value] of controls) pose.holdControl(control, value);
   for (const [bone, length] of lengths) setBoneLength(model, bone, length, edit);
   for (const [node, parts] of held) edit(node, () => ({ held: parts }));

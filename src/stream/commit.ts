@@ -5,6 +5,11 @@ export interface Publisher {
   publish(): void;
 }
 
+/** Work that finishes a commit's writes. `commit` tells one commit from the next. */
+export interface Settling {
+  settle(commit: number): void;
+}
+
 /** Where a checked write lands. `apply` must not throw. */
 export interface WriteTarget<T> {
   apply(write: T): void;
@@ -26,12 +31,18 @@ let notifying = false;
 /** Its length never shrinks, so that a steady frame allocates nothing. */
 const publishers: (Publisher | null)[] = [];
 let publisherCount = 0;
+const settlers: Settling[] = [];
+let settledCommits = 0;
 const queuedWrites: (() => void)[] = [];
 const undoLog: (() => void)[] = [];
 const cleanUps: (() => void)[] = [];
 
 export function publishAtCommit(publisher: Publisher): void {
   publishers[publisherCount++] = publisher;
+}
+
+export function settleAtCommit(settler: Settling): void {
+  settlers.push(settler);
 }
 
 export function onRollBack(undo: () => void): void {
@@ -100,6 +111,7 @@ export function notifyNow(notify: () => void): void {
 
 function commit(): void {
   for (let commits = 1; ; commits++) {
+    if (settlers.length > 0) settleAll();
     if (publisherCount > 0) publishAll();
     while (cleanUps.length > 0) cleanUps.pop()!();
     if (queuedWrites.length === 0) return;
@@ -111,6 +123,14 @@ function commit(): void {
     }
     for (const apply of writes) apply();
   }
+}
+
+function settleAll(): void {
+  notifying = true;
+  settledCommits++;
+  for (const settler of settlers) settler.settle(settledCommits);
+  settlers.length = 0;
+  notifying = false;
 }
 
 function publishAll(): void {

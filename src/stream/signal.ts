@@ -10,6 +10,8 @@ export interface Recipe<T> {
   compute(inputs: readonly unknown[]): T;
   /** Called when the first subscriber, direct or not, comes and when the last goes. */
   onWatch?(watched: boolean): void;
+  /** Called when a pinned signal is marked. It is not marked again until it has been refreshed. */
+  onDirty?(): void;
 }
 
 /** A linked list: it is walked on every frame, and may be edited from inside the walk. */
@@ -37,6 +39,8 @@ const enum Flag {
   Dirty = 2,
   Queued = 4,
   Ended = 8,
+  /** Watched even with no subscriber. */
+  Pinned = 16,
 }
 
 const NONE: readonly never[] = [];
@@ -116,6 +120,7 @@ export class Signal<T> {
     if ((flags & (Flag.Watched | Flag.Dirty)) !== Flag.Watched) return false;
     if (flags & Flag.Queued || this.firstListener === null) {
       this.flags = flags | Flag.Dirty;
+      if (flags & Flag.Pinned) this.recipe.onDirty?.();
     } else {
       this.flags = flags | Flag.Dirty | Flag.Queued;
       publishAtCommit(this);
@@ -127,7 +132,7 @@ export class Signal<T> {
     return this.flags & Flag.Watched ? !(this.flags & Flag.Dirty) : this.checkedAt === shared.epoch;
   }
 
-  private refresh(): void {
+  refresh(): void {
     if (this.isFresh()) return;
     if (this.sources === NONE) this.update();
     else this.refreshFromSources();
@@ -213,6 +218,12 @@ export class Signal<T> {
     });
   }
 
+  /** Call it on a fresh signal. */
+  pin(pinned: boolean): void {
+    this.flags = pinned ? this.flags | Flag.Pinned : this.flags & ~Flag.Pinned;
+    this.updateWatching();
+  }
+
   private link(previous: Listener<T> | null, next: Listener<T> | null): void {
     if (previous) previous.next = next;
     else this.firstListener = next;
@@ -224,7 +235,8 @@ export class Signal<T> {
   private updateWatching(): void {
     const stack: Signal<unknown>[] = [this];
     for (let signal = stack.pop(); signal; signal = stack.pop()) {
-      const watched = signal.firstListener !== null || signal.dependents !== null;
+      const watched =
+        signal.firstListener !== null || signal.dependents !== null || Boolean(signal.flags & Flag.Pinned);
       if (watched === Boolean(signal.flags & Flag.Watched)) continue;
       signal.flags ^= Flag.Watched;
       signal.lifetime?.track(signal, watched);

@@ -1,0 +1,23 @@
+import { shared } from "./commit.js";
+import type { Lifetime } from "./lifetime.js";
+import { Stream } from "./stream.js";
+
+/** Says that some outside state may have changed, at no cost for saying what. */
+export class Pulse extends Stream<number> {
+  private count = 0;
+
+  constructor(lifetime: Lifetime) {
+    super(lifetime, Object.is);
+  }
+
+  /** Call from inside a write. */
+  fire(): void {
+    this.count++;
+    shared.epoch++;
+    this.signal.invalidate();
+  }
+
+  compute(): number {
+    return this.count;
+  }
+}
