@@ -4,17 +4,19 @@ import ts from "typescript-eslint";
 
 // A folder in src/ may import only from the rows above its own, and only the packages listed for it.
 const layers = [
-  { math: ["gl-matrix"] },
+  { math: ["gl-matrix", "robust-predicates"] },
   { stream: ["rxjs"] },
   { model: [] },
   { formats: ["gl-matrix", "fast-xml-parser", "@gltf-transform/core", "three(/addons/.*)?", "earcut", "color-name"] },
   { animation: ["gl-matrix", "rxjs"] },
   { rig: ["gl-matrix", "rxjs"] },
   { surface: ["gl-matrix"] },
-  { motion: ["gl-matrix", "rxjs"] },
+  { collision: ["rxjs"], export: [] },
+  { motion: ["gl-matrix", "rxjs"], pose: ["rxjs"] },
+  { ragdoll: ["rxjs", "@dimforge/rapier3d-compat"] },
   { dom: ["rxjs"] },
   { plot: ["rxjs", "@observablehq/plot"], view: ["rxjs"] },
-  { node: ["node:.*", "linkedom"] },
+  { node: ["node:.*", "linkedom", "pngjs", "jpeg-js"], three: ["rxjs", "three(/addons/.*)?"] },
   { cli: ["node:.*", "commander"] },
 ];
 

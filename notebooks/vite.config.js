@@ -42,6 +42,7 @@ export default {
       "@observablehq/inputs",
       "@gltf-transform/core",
       "earcut",
+      "robust-predicates",
       "color-name",
       "three",
       ...["STLLoader", "OBJLoader", "collada/ColladaParser", "collada/ColladaComposer"].map(

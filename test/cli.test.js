@@ -238,7 +238,7 @@ test.each([
   ["info a.sama", "a.sama:1: this is an STK articulation file"],
   ["convert a.bvh b.fbx", "b.fbx: cannot tell the format"],
   ["plot a.bvh -o p.svg", "say what to plot"],
-  ["render a.bvh -o a.bvh", "Only SVG is written"],
+  ["render a.bvh -o a.bvh", "Only SVG or PNG is written"],
   ["render a.bvh -o no/such.svg", "no/such.svg: cannot write it: no such file or folder"],
 ])("%s exits with 1 and one line", (line, message) => {
   const files = {

@@ -45,8 +45,8 @@ function clipTime({ clip, begin, speed, loop }: LayerModel, time: number): numbe
 /** Clips and poses blended over a rig's own clip, in order. It is a pure function of the time. */
 export class Layers {
   /** The nodes and controls that the layers can change. */
-  readonly nodes: readonly number[];
-  readonly controls: readonly number[];
+  readonly nodes: ReadonlySet<number>;
+  readonly controls: ReadonlySet<number>;
 
   constructor(
     private readonly model: Model,
@@ -59,14 +59,11 @@ export class Layers {
       ...clips.flatMap(({ tracks }) => tracks.map(({ node }) => node)),
       ...poses.flatMap(({ nodes }) => [...nodes.keys()]),
     ]);
-    this.nodes = [...nodes].filter((node) => list.some(({ mask }) => mask[node] > 0));
-    this.controls = [
-      ...new Set(
-        [...clips.map(({ moves }) => moves), ...poses.map(({ controls }) => controls)].flatMap((map) => [
-          ...map.keys(),
-        ]),
-      ),
-    ];
+    this.nodes = new Set([...nodes].filter((node) => list.some(({ mask }) => mask[node] > 0)));
+    this.controls = new Set([
+      ...clips.flatMap(({ moves }) => [...moves.keys()]),
+      ...poses.flatMap(({ controls }) => [...controls.keys()]),
+    ]);
   }
 
   /** `rest` is the node's placement with no clip. `only` takes one kind of layer. */

@@ -95,17 +95,24 @@ export function withSampling(command: Command): Command {
     .option("--fps <n>", "samples a second (default: the clip's own rate)", positive);
 }
 
-export function withPicture(command: Command, viewHelp: string): Command {
+export function withPicture(
+  command: Command,
+  {
+    extensions = ["svg"],
+    views = VIEWS,
+    viewHelp,
+  }: { extensions?: string[]; views?: readonly string[]; viewHelp: string },
+): Command {
+  const formats = extensions.map((extension) => extension.toUpperCase()).join(" or ");
+  // This also keeps a slip of the hand from writing a picture over the model.
+  const picturePath = (path: string): string => {
+    if (extensions.includes(/\.(\w+)$/.exec(path)?.[1].toLowerCase() ?? "svg")) return path;
+    throw new InvalidArgumentError(`Only ${formats} is written: end the name in .${extensions.join(" or .")}.`);
+  };
   return command
-    .requiredOption("-o, --output <file>", "the SVG file to write", svgPath)
-    .addOption(new Option("--view <view>", viewHelp).choices(VIEWS))
+    .requiredOption("-o, --output <file>", `the ${formats} file to write`, picturePath)
+    .addOption(new Option("--view <view>", viewHelp).choices(views))
     .option("--width <pixels>", "the picture's width", pixels);
-}
-
-/** Also keeps a slip of the hand from writing a picture over the model. */
-function svgPath(path: string): string {
-  if (/\.(?!svg$)\w+$/i.test(path)) throw new InvalidArgumentError("Only SVG is written: end the name in .svg.");
-  return path;
 }
 
 export async function openRig(file: string, flags: RigFlags): Promise<Rig> {

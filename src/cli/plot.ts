@@ -23,7 +23,7 @@ interface PlotFlags extends RigFlags, SampleFlags {
 
 export function addPlot(program: Command): void {
   const command = withSampling(rigCommand(program, "plot", "plot trajectories as SVG"));
-  withPicture(command, "the plane of the path (default: the one that shows most)")
+  withPicture(command, { viewHelp: "the plane of the path (default: the one that shows most)" })
     .option("--panels <list>", "some of x,y,z,angle,speed,path (default: all)")
     .action(async (file: string, flags: PlotFlags) => {
       const rig = await openRig(file, flags);

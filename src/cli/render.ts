@@ -1,38 +1,51 @@
-import type { Command } from "commander";
-import { thickBones, type View } from "../index.js";
-import { saveSvg } from "../node/index.js";
-import { bestView, drawBody } from "../view/index.js";
+import { Option, type Command } from "commander";
+import { RigError, type PosedMeshOptions, type View } from "../index.js";
+import { VIEWS } from "../math/view.js";
+import { saveImage } from "../node/index.js";
+import { SKINNING_METHODS } from "../surface/skin/skinning.js";
+import { standIn } from "../surface/solid/fit-body.js";
+import { saveFigure, showMoment, withBody, type BodyFlags } from "./bodies.js";
 import { number, openRig, pixels, printWarnings, rigCommand, withPicture, type RigFlags } from "./options.js";
 
-interface RenderFlags extends RigFlags {
+interface RenderFlags extends RigFlags, BodyFlags, PosedMeshOptions {
   output: string;
   at?: number;
-  view?: View;
+  view?: View | "3d";
   width?: number;
   height?: number;
-  mitre?: boolean;
-  bones: boolean;
+  bones?: boolean;
   grid: boolean;
 }
 
 export function addRender(program: Command): void {
-  withPicture(
-    rigCommand(program, "render", "draw the posed body as SVG"),
-    "the view (default: the one that shows most)",
-  )
+  const command = withPicture(rigCommand(program, "render", "draw the posed model, flat as SVG or shaded as PNG"), {
+    extensions: ["svg", "png"],
+    views: [...VIEWS, "3d"],
+    viewHelp: "the view (default: 3d for a PNG, else the flat one that shows most)",
+  });
+  withBody(command)
     .option("--height <pixels>", "the picture's height", pixels)
     .option("--at <seconds>", "the time (default: the start of the motion)", number)
-    .option("--mitre", "keep limbs' thickness where they bend")
+    .addOption(
+      new Option("--skinning <method>", "how a skin blends its joints (default: linear)").choices(SKINNING_METHODS),
+    )
+    .option("--bones", "draw the skeleton over the model")
     .option("--no-bones", "leave out the skeleton")
     .option("--no-grid", "leave out the grid")
     .action(async (file: string, flags: RenderFlags) => {
       const rig = await openRig(file, flags);
-      rig.time.set(flags.at ?? rig.timeline$.value.start);
-      const { view = bestView(rig), mitre, width, height, grid } = flags;
-      // Without --no-bones, the figure's own default holds: none over a machine's parts.
-      const bones = flags.bones ? undefined : false;
-      const body = thickBones(rig, { view, mitre });
-      await saveSvg(flags.output, (document) => drawBody(body, { document, width, height, bones, grid }));
+      showMoment(rig, flags.at);
+      const isPng = /\.png$/i.test(flags.output);
+      const { output, view = isPng ? "3d" : undefined, mitre, width, height, bones, grid, skinning } = flags;
+      if (view === "3d") {
+        const body = flags.body || mitre ? standIn(rig, flags.mitre) : undefined;
+        return printWarnings(rig, await saveImage(rig, output, { width, height, bones, grid, skinning, body }));
+      }
+      if (isPng)
+        throw new RigError(`the ${view} view is written as SVG: end the name in .svg, or use --view 3d`, {
+          file: output,
+        });
+      await saveFigure(rig, output, { view, mitre }, { width, height, bones, grid, skinning, parts: !flags.body });
       printWarnings(rig);
     });
 }

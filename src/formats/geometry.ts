@@ -1,8 +1,8 @@
 // Meshes for the shapes that formats describe by their measures. Triangles run counter-clockwise seen from outside.
 
 import earcut from "earcut";
-import { axesOf, transformPoint, type Mat4 } from "../math/transform.js";
-import { add, cross, dot, subtract, withLength, ZERO, type Vec3 } from "../math/vector.js";
+import { axesOf, isMirror, transformPoint, type Mat4 } from "../math/transform.js";
+import { add, cross, dot, subtract, vertexAt, withLength, ZERO, type Vec3 } from "../math/vector.js";
 import type { Primitive } from "../model/mesh-description.js";
 
 export type Geometry = Pick<Primitive, "positions" | "normals" | "uvs"> & { readonly indices: Uint32Array };
@@ -58,10 +58,6 @@ export function box([x, y, z]: Vec3): Geometry {
     uvs: Float32Array.from(faces.flatMap(() => [0, 1, 1, 1, 1, 0, 0, 0])),
     indices: Uint32Array.from(faces.flatMap((_, face) => [0, 1, 2, 0, 2, 3].map((corner) => 4 * face + corner))),
   };
-}
-
-export function vertexAt(positions: ArrayLike<number>, vertex: number): Vec3 {
-  return [positions[3 * vertex], positions[3 * vertex + 1], positions[3 * vertex + 2]];
 }
 
 /** A flat polygon's points in its own plane, seen from its front. */
@@ -126,7 +122,7 @@ export function smoothed(geometry: Geometry): Geometry {
 /** Moves it by a matrix. A mirror would turn it inside out, so its triangles are then rewound. */
 export function transformed<T extends Geometry>(geometry: T, matrix: Mat4): T {
   const [x, y, z] = axesOf(matrix);
-  const sign = dot(x, cross(y, z)) < 0 ? -1 : 1;
+  const sign = isMirror(matrix) ? -1 : 1;
   const forNormals = [...cross(y, z), 0, ...cross(z, x), 0, ...cross(x, y), 0, 0, 0, 0, 1];
   const mapped = (values: Float32Array, move: (vector: Vec3) => Vec3): Float32Array => {
     const out = new Float32Array(values.length);

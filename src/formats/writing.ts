@@ -2,6 +2,7 @@ import type { Placement, Transform } from "../math/transform.js";
 import type { RigDescription, Schedule } from "../model/description.js";
 import { count, RigError } from "../model/errors.js";
 import { DEFAULT_LIMITS } from "../model/limits.js";
+import type { Mesh, Primitive } from "../model/mesh-description.js";
 import type { ClipModel, Model } from "../model/model.js";
 
 /** A private pose of the rig, with the user's edits. */
@@ -10,6 +11,9 @@ export interface Poser {
   local(node: number): Transform;
   world(node: number): Transform;
   controlValue(control: number): number;
+  weights(node: number): readonly number[];
+  /** Whether a layer, a driver or a limit has a say in the node, so that only sampling tells how it moves. */
+  isOverlaid(node: number): boolean;
   editsOf(node: number): {
     readonly rest: Placement;
     readonly keyframing: {
@@ -33,6 +37,20 @@ export interface Snapshot {
   span(clip: ClipModel | null): { readonly from: number; readonly to: number; readonly fps: number };
   /** Each bone's vector in its node's frame, at the length it was given. */
   readonly boneVectors: readonly (readonly number[])[];
+}
+
+/** A mesh in the world. A mirror has reversed its triangles. */
+export interface NamedSurface {
+  readonly name: string;
+  readonly mesh: Mesh;
+  readonly isMirrored: boolean;
+}
+
+/** A thick-bone body, as a skin on some of the rig's nodes. */
+export interface SkinnedBody {
+  readonly primitive: Primitive;
+  readonly joints: readonly number[];
+  readonly inverseBindMatrices: Float32Array;
 }
 
 export interface Written {
@@ -74,6 +92,8 @@ const FEATURES = {
     model.nodes.some(
       ({ textureSteps, tint }) => textureSteps.length > 0 || tint?.controls.some((control) => control !== null),
     ),
+  "joint limits": ({ description }: Snapshot) => description.nodes!.some(({ limit }) => limit),
+  "layers (they are built in)": ({ description }: Snapshot) => description.pose?.layers !== undefined,
   points: ({ model }: Snapshot) => model.nodes.some(({ point }) => point),
   "bones' names, colours and widths": ({ model }: Snapshot) => model.hasOwnBones && model.bones.length > 0,
   "thick-bone descriptors": ({ description }: Snapshot) => Object.keys(description.body ?? {}).length > 0,

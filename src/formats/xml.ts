@@ -13,6 +13,8 @@ const WRAPPER = "rigstream-document";
 /** An element whose getters fail with its line. Tags and attribute names are in lower case. */
 export class XmlElement {
   readonly children: XmlElement[] = [];
+  /** The text between its tags. */
+  content = "";
 
   constructor(
     readonly tag: string,
@@ -61,14 +63,22 @@ export class XmlElement {
   numbers(name: string, length: number, fallback?: readonly number[]): readonly number[] {
     const text = this.attributes.get(name.toLowerCase());
     if (text === undefined) return fallback ?? this.fail(`<${this.tag}> has no ${name}`);
-    const words = text.trim().split(/\s+/);
-    const values = words.map((word) => {
+    return this.parseNumbers(text, length, `${name} of <${this.tag}>`);
+  }
+
+  /** Without a length, any number of them. */
+  contentNumbers(length?: number): readonly number[] {
+    return this.parseNumbers(this.content, length, `<${this.tag}>`);
+  }
+
+  private parseNumbers(text: string, length: number | undefined, what: string): number[] {
+    const values = (text.match(/\S+/g) ?? (length ? [""] : [])).map((word) => {
       const value = parseDecimal(word);
-      return Number.isNaN(value) ? this.fail(`in ${name} of <${this.tag}>, ${notANumber(word)}`) : value;
+      return Number.isNaN(value) ? this.fail(`in ${what}, ${notANumber(word)}`) : value;
     });
-    return values.length === length
+    return length === undefined || values.length === length
       ? values
-      : this.fail(`${name} of <${this.tag}> must be ${count(length, "number")}, not ${show(text)}`);
+      : this.fail(`${what} must be ${count(length, "number")}, not ${show(text.trim())}`);
   }
 }
 
@@ -82,7 +92,10 @@ export function parseXml(source: string, reading: Reading): XmlElement[] {
   for (const [items, parent] of pending) {
     for (const item of items) {
       const tag = Object.keys(item).find((key) => key !== ":@")!;
-      if (tag === "#text") continue;
+      if (tag === "#text") {
+        parent.content += ` ${item[tag] as string}`;
+        continue;
+      }
       const attributes = Object.entries((item[":@"] ?? {}) as Record<string, string>);
       const { startIndex } = item[METADATA] as { startIndex: number };
       const named = new Map(attributes.map(([name, value]) => [name.slice(1).toLowerCase(), value]));

@@ -33,7 +33,7 @@ export function placementOf(matrix: Mat4): Placement {
   ]);
   const { rotation, scale } = nearestFit(filled, IDENTITY);
   return {
-    position: [matrix[12], matrix[13], matrix[14]],
+    position: originOf(matrix),
     rotation,
     scale: scale.map((value, i) => (magnitude(axes[i]) > 0 ? value : 0)) as unknown as Vec3,
   };
@@ -78,12 +78,31 @@ export function transformDirection(m: Mat4, [x, y, z]: Vec3): Vec3 {
 
 /** The point that `matrix` takes to `point`, or null where the matrix flattens space. */
 export function untransformPoint(matrix: Mat4, point: Vec3): Vec3 | null {
+  return untransformDirection(matrix, subtract(point, originOf(matrix)));
+}
+
+export function untransformDirection(matrix: Mat4, direction: Vec3): Vec3 | null {
   const [x, y, z] = axesOf(matrix);
   if (isFlat(x, y, z)) return null;
-  const offset = subtract(point, [matrix[12], matrix[13], matrix[14]]);
   const volume = dot(x, cross(y, z));
-  const along = (a: Vec3, b: Vec3): number => dot(offset, cross(a, b)) / volume + 0;
+  const along = (a: Vec3, b: Vec3): number => dot(direction, cross(a, b)) / volume + 0;
   return [along(y, z), along(z, x), along(x, y)];
+}
+
+/** Whether 16 numbers, from `at` on, turn a right hand into a left. */
+// prettier-ignore
+export function isMirror(m: ArrayLike<number>, at = 0): boolean {
+  return m[at] * (m[at + 5] * m[at + 10] - m[at + 6] * m[at + 9]) + m[at + 1] * (m[at + 6] * m[at + 8] - m[at + 4] * m[at + 10]) <
+    m[at + 2] * (m[at + 5] * m[at + 8] - m[at + 4] * m[at + 9]);
+}
+
+export function originOf(matrix: Mat4): Vec3 {
+  return [matrix[12], matrix[13], matrix[14]];
+}
+
+/** Null where the matrix flattens space. */
+export function invert(matrix: Mat4): Mat4 | null {
+  return mat4.invert(new Array<number>(16), matrix) as number[] | null;
 }
 
 /**

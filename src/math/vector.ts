@@ -74,3 +74,16 @@ export function perpendicular(axis: Vec3, wanted: Vec3 = UNIT_AXES[2]): Vec3 {
 export function angleAbout(axis: Vec3, from: Vec3, to: Vec3): number {
   return Math.atan2(dot(axis, cross(from, to)), dot(from, to) - dot(from, axis) * dot(to, axis));
 }
+
+/** One of a flat list of points. */
+export function vertexAt(positions: ArrayLike<number>, vertex: number): Vec3 {
+  return [positions[3 * vertex], positions[3 * vertex + 1], positions[3 * vertex + 2]];
+}
+
+export function boxOf(points: readonly Vec3[]): [low: Vec3, high: Vec3] {
+  const most = (pick: (a: number, b: number) => number): Vec3 =>
+    [0, 1, 2].map((axis) =>
+      points.reduce((found, point) => pick(found, point[axis]), points[0]?.[axis] ?? 0),
+    ) as unknown as Vec3;
+  return [most(Math.min), most(Math.max)];
+}

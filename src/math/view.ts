@@ -30,3 +30,8 @@ export function viewPlane(view: View, upAxis: Axis): ViewPlane {
 export function project(plane: ViewPlane, point: Vec3): Vec2 {
   return [dot(point, plane.right) + 0, dot(point, plane.up) + 0];
 }
+
+/** The ground is at 0, unless a model's lowest point hangs well below that. Then it is a little under that point. */
+export function groundLevel(lowest: number, size: number): number {
+  return lowest > -0.05 * size ? 0 : lowest - 0.04 * size;
+}

@@ -8,13 +8,14 @@ import {
   checkNumber,
   refuse,
 } from "./check-values.js";
-import type { BodyDescription, Descriptor, Sides } from "./description.js";
+import type { AllSides, BodyDescription, Descriptor } from "./description.js";
 import { show } from "./errors.js";
 import { unknownName } from "./names.js";
 
 export type Check<T> = (value: T, what: string) => T;
 
 export const SIDES = ["left", "right"] as const;
+const ALL_SIDES = [...SIDES, "front", "back"] as const;
 export const BODY_FIELDS = ["bones", "joints", "view", "mitre", "chains"];
 
 export const checkDistance: Check<number> = checkNotNegative;
@@ -29,16 +30,20 @@ export const checkDescriptors: Check<readonly Descriptor[]> = (descriptors, what
   });
 
 /** Holds only the sides that `edit` gives. */
-export function checkSides<T>(edit: Partial<Sides<T>>, check: Check<T>, owner: string): Partial<Sides<T>> {
-  checkFields(edit, SIDES, owner);
-  const given = SIDES.filter((side) => edit[side] !== undefined);
+export function checkSides<T>(edit: Partial<AllSides<T>>, check: Check<T>, owner: string): Partial<AllSides<T>> {
+  checkFields(edit, ALL_SIDES, owner);
+  const given = ALL_SIDES.filter((side) => edit[side] !== undefined);
   return Object.fromEntries(given.map((side) => [side, check(edit[side] as T, `the ${side} of ${owner}`)]));
 }
 
 /** Holds only the fields that `body` gives. */
 export function checkBody(body: BodyDescription): BodyDescription {
   const { bones, joints, view, mitre, chains } = checkFields(body, BODY_FIELDS, "the body");
-  const byName = <T>(named: Readonly<Record<string, Partial<Sides<T>>>>, check: Check<T>, kind: string): typeof named =>
+  const byName = <T>(
+    named: Readonly<Record<string, Partial<AllSides<T>>>>,
+    check: Check<T>,
+    kind: string,
+  ): typeof named =>
     Object.fromEntries(
       Object.entries(named).map(([name, sides]) => [name, checkSides(sides, check, `${kind} ${show(name)}`)]),
     );

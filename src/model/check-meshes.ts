@@ -1,4 +1,6 @@
+import { SCHEMES } from "../math/subdivision.js";
 import {
+  checkBetween,
   checkBoolean,
   checkChoice,
   checkFields,
@@ -10,7 +12,7 @@ import {
 } from "./check-values.js";
 import type { RigDescription } from "./description.js";
 import { count, RigError } from "./errors.js";
-import { WRAPS, type Material, type Primitive, type Texture } from "./mesh-description.js";
+import { CORNERS, WRAPS, type Material, type Primitive, type Texture } from "./mesh-description.js";
 import type { Model } from "./model.js";
 import { unknownName } from "./names.js";
 
@@ -27,9 +29,12 @@ const PRIMITIVE_FIELDS = [
   "joints",
   "weights",
   "targets",
+  "subdivision",
   "material",
 ];
-const CORNERS = { triangles: 3, lines: 2, points: 1 };
+const MODES = ["triangles", "lines", "points"] as const;
+/** A mesh of one triangle becomes a million. */
+export const MAX_SUBDIVISION_STEPS = 10;
 
 export function checkLooks(description: RigDescription): Looks {
   const textures = checkList(description.textures ?? [], "textures").map(checkTexture);
@@ -117,7 +122,7 @@ function checkPrimitive(primitive: AnyPrimitive, what: string, materialCount: nu
   const vertices = Math.ceil((positions?.length ?? 0) / 3);
   const perVertex = (values: ArrayLike<number> | undefined, width: number, name: string): Float32Array | undefined =>
     values && floats(values, width * vertices, `the ${name} of ${what}`);
-  const mode = checkChoice(primitive.mode ?? "triangles", ["triangles", "lines", "points"], `the mode of ${what}`);
+  const mode = checkChoice(primitive.mode ?? "triangles", MODES, `the mode of ${what}`);
   if ((indices?.length ?? vertices) % CORNERS[mode] !== 0)
     throw new RigError(`${what} does not hold a whole number of ${mode}`);
   if (joints?.length !== weights?.length) throw new RigError(`${what} needs a weight for each joint`);
@@ -137,8 +142,23 @@ function checkPrimitive(primitive: AnyPrimitive, what: string, materialCount: nu
         positions: floats(target.positions, 3 * vertices, `a target's positions in ${what}`),
         normals: perVertex(target.normals, 3, "target normals"),
       })),
+    subdivision: primitive.subdivision && checkSubdivision(primitive.subdivision, mode, `the subdivision of ${what}`),
     material: material === undefined ? undefined : checkIndex(material, materialCount, `the material of ${what}`),
   };
+}
+
+function checkSubdivision(
+  subdivision: NonNullable<Primitive["subdivision"]>,
+  ownMode: string,
+  what: string,
+): Primitive["subdivision"] {
+  const { scheme = "loop", steps, mode = "triangles" } = checkFields(subdivision, ["scheme", "steps", "mode"], what);
+  if (ownMode !== "triangles") throw new RigError(`${what} needs triangles`);
+  checkChoice(scheme, SCHEMES, `the scheme of ${what}`);
+  checkChoice(mode, MODES, `the mode of ${what}`);
+  if (!Number.isInteger(checkBetween(steps, 0, MAX_SUBDIVISION_STEPS, `the steps of ${what}`)))
+    refuse(`the steps of ${what}`, "a whole number", steps);
+  return { ...subdivision };
 }
 
 function floats(values: ArrayLike<number>, length: number, what: string): Float32Array {

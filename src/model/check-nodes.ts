@@ -63,7 +63,7 @@ export function checkNodes(
         transformation,
         interpolator,
         limit: checkLimit(node.limit, what),
-        point: checkPoint(node.point, `the point of ${what}`),
+        point: checkMarker(node.point, `the point of ${what}`),
         mesh,
         skin: node.skin === undefined ? null : checkIndex(node.skin, looks.skins.length, `the skin of ${what}`),
         weights,
@@ -77,7 +77,7 @@ export function checkNodes(
   return { nodes, nodeIndex: index };
 }
 
-function checkPoint(point: NodeDescription["point"], what: string): NodeModel["point"] {
+function checkMarker(point: NodeDescription["point"], what: string): NodeModel["point"] {
   if (point === undefined) return null;
   const { position = ZERO, size = 0 } = checkFields(point, ["position", "size"], what);
   return { position: checkVector(position, what), size: checkNotNegative(size, `the size of ${what}`) };

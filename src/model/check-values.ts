@@ -1,8 +1,8 @@
 // Each check throws a RigError that names `what`, or returns a private copy in canonical form.
 
-import { fromAxisAngle, normalise, type Quat } from "../math/quaternion.js";
+import { fromAxisAngle, isUnit, normalise, type Quat } from "../math/quaternion.js";
 import type { Placement } from "../math/transform.js";
-import type { Vec3 } from "../math/vector.js";
+import { magnitude, withLength, type Vec2, type Vec3 } from "../math/vector.js";
 import type { RotationLike, TransformEdit } from "./description.js";
 import { RigError, show, type Place } from "./errors.js";
 
@@ -78,6 +78,18 @@ export function checkNumbers(value: unknown, lengths: readonly number[], what: s
 export function checkVector(value: unknown, what: string): Vec3 {
   const [x, y, z = 0] = checkNumbers(value, [2, 3], what);
   return [x, y, z];
+}
+
+export function checkPoint(value: unknown, what: string): Vec2 {
+  const [x, y] = checkNumbers(value, [2], what);
+  return [x, y];
+}
+
+/** As a unit vector. */
+export function checkDirection(value: unknown, what: string): Vec3 {
+  const vector = checkVector(value, what);
+  if (magnitude(vector) === 0) refuse(what, "a direction", vector);
+  return isUnit(magnitude(vector) ** 2) ? vector : withLength(vector, 1);
 }
 
 function checkScale(value: unknown, what: string): Vec3 {

@@ -200,11 +200,17 @@ export interface Sides<T> {
   readonly right: T;
 }
 
+/** A solid body has a front and a back too. Each is by default the mean of left and right. */
+export interface AllSides<T> extends Sides<T> {
+  readonly front?: T;
+  readonly back?: T;
+}
+
 export interface BodyDescription {
   /** Descriptors, by bone. What is left out gets a default. */
-  readonly bones?: Readonly<Record<string, Partial<Sides<readonly Descriptor[]>>>>;
+  readonly bones?: Readonly<Record<string, Partial<AllSides<readonly Descriptor[]>>>>;
   /** Distances where each bone meets its parent, by bone. */
-  readonly joints?: Readonly<Record<string, Partial<Sides<number>>>>;
+  readonly joints?: Readonly<Record<string, Partial<AllSides<number>>>>;
   /** The plane a 3D rig is drawn in. Default `front`. */
   readonly view?: View;
   /** Keeps a limb's thickness as it bends, by moving joint points out up to this many times (`true` is 3). */

@@ -1,7 +1,7 @@
 import { fileURLToPath } from "node:url";
 import { located, RigError } from "../model/errors.js";
 import type { Rig } from "../rig/rig.js";
-import { WRITE_FORMATS, writeRig, type WriteOptions } from "../rig/write-rig.js";
+import { WRITE_FORMATS, writeRig, type WriteOptions } from "../export/write-rig.js";
 import { writeAtomically } from "./write-atomically.js";
 
 /** Writes a rig in the format that the extension names. Returns what that format cannot hold. A failure leaves the old file. */

@@ -13,7 +13,7 @@ import { resolveSteps } from "./steps.js";
 
 export function weightsOf(state: RigState, node: number): Stream<readonly number[]> {
   const sources = [state.time, state.clip, state.layers, state.edits$(node)];
-  return new Derived(state.lifetime, sources, () => state.pose.inputs.weights(node), sameData);
+  return new Derived(state.lifetime, sources, () => state.pose.weights(node), sameData);
 }
 
 export function textureMatrixOf(state: RigState, node: number): Stream<Mat4> {
@@ -36,14 +36,18 @@ export function colorOf(state: RigState, node: number): Stream<Vec3> {
   const tints = upFrom(state.model, node).flatMap(({ tint }) => tint ?? []);
   const own = materials[meshes[nodes[node].mesh ?? -1]?.primitives[0]?.material ?? -1]?.color;
   const base = own?.map((channel) => Math.round(255 * channel)) ?? tints[0]?.color ?? [255, 255, 255];
-  const controls = [0, 1, 2].map(
-    (channel) => tints.find((tint) => tint.controls[channel] !== null)?.controls[channel] ?? null,
-  );
+  const controls = colorControlsOf(state.model, node);
   return overControls(
     state,
     controls,
     (valueOf) => controls.map((control, i) => (control === null ? base[i] : valueOf(control))) as unknown as Vec3,
   );
+}
+
+/** For red, green and blue, the nearest command at or above the node. */
+export function colorControlsOf(model: Model, node: number): (number | null)[] {
+  const tints = upFrom(model, node).flatMap(({ tint }) => tint ?? []);
+  return [0, 1, 2].map((channel) => tints.find((tint) => tint.controls[channel] !== null)?.controls[channel] ?? null);
 }
 
 function overControls<T>(

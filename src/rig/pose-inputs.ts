@@ -58,6 +58,20 @@ export class PoseInputs {
     return this.heldValues.get(control);
   }
 
+  /** Whether a layer, a driver or a limit has a say in the node. */
+  isOverlaid(node: number): boolean {
+    const { layers, drives, model } = this;
+    const controls = model.nodes[node].steps.flatMap(({ control }) =>
+      control === null ? [] : [leaderOf(model.controls, control)],
+    );
+    return (
+      this.editsOf(node).limit !== null ||
+      layers.nodes.has(node) ||
+      controls.some((control) => layers.controls.has(control)) ||
+      drives.some((drive) => drive.nodes.has(node) || controls.some((control) => drive.controls.has(control)))
+    );
+  }
+
   /** What is asked of a control that is no mimic, before its range has a say. */
   requested(control: number, time = this.time, rank?: number): number {
     return (

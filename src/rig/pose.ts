@@ -114,6 +114,14 @@ export class Pose {
     return this.inputs.control(control);
   }
 
+  weights(node: number): readonly number[] {
+    return this.inputs.weights(node);
+  }
+
+  isOverlaid(node: number): boolean {
+    return this.inputs.isOverlaid(node);
+  }
+
   holdControl(control: number, value: number | null): void {
     const before = this.controlValue(control);
     if (value === null) this.inputs.heldValues.delete(control);

@@ -77,8 +77,10 @@ function headProfiles(head: readonly Limb[], size: number): [Limb, Profile][] {
 }
 
 export function descriptorsOf(profile: Profile, length: number): Descriptor[] {
-  return profile.stations.map((at) => {
-    const across = profile.radiusAt(at) / length;
-    return { angle: Math.atan2(across, at - 0.5) / DEGREE, length: Math.hypot(across, at - 0.5) };
-  });
+  return profile.stations.map((at) => descriptorAt(at, profile.radiusAt(at) / length));
+}
+
+/** The descriptor that ends `along` the bone from its head and `across` it, both in bone lengths. */
+export function descriptorAt(along: number, across: number): Descriptor {
+  return { angle: Math.atan2(across, along - 0.5) / DEGREE, length: Math.hypot(across, along - 0.5) };
 }

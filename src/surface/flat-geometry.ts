@@ -19,7 +19,7 @@ export interface FlatBone {
   readonly length: number;
 }
 
-const CAP_STEPS = 6;
+export const CAP_STEPS = 6;
 
 export function flatten(bone: BonePose, plane: ViewPlane): FlatBone {
   const [x, y] = project(plane, bone.direction);

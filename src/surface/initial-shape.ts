@@ -21,7 +21,7 @@ export const PLAIN_SHAPE: Shape = {
 export function initialShapes(
   limbs: readonly Limb[],
   anatomy: Anatomy,
-  layout: Layout,
+  layout: Pick<Layout, "wedges">,
   given: ReadonlyMap<number, Partial<Shape["descriptors"]>>,
 ): Map<number, Shape> {
   const profiles = defaultProfiles(limbs, anatomy);

@@ -1,5 +1,6 @@
 import type { Vec2 } from "../math/vector.js";
 import type { ViewPlane } from "../math/view.js";
+import type { Sides } from "../model/description.js";
 import { flatten, wedgeAngle } from "./flat-geometry.js";
 import type { Limb } from "./skeleton.js";
 
@@ -30,13 +31,17 @@ export interface Layout {
 }
 
 /** Decides once, in the rest pose, which bones are neighbours. `joins` says whether a limb shares its parent's outline. */
-export function layOut(limbs: readonly Limb[], plane: ViewPlane, joins: (limb: Limb) => boolean): Layout {
+export function layOut(
+  limbs: readonly Limb[],
+  planeAt: (fork: readonly Limb[]) => ViewPlane,
+  joins: (limb: Limb) => boolean,
+): Layout {
   const wedges = new Map<number, { left: Wedge; right: Wedge }>();
   const after = new Map<Limb, Limb[]>();
   const starts: Limb[][] = [];
   for (const fork of new Set(limbs.map((limb) => limb.siblings))) {
     const { parent } = fork[0];
-    const joined = sortAround(parent, fork.filter(joins), plane, wedges);
+    const joined = sortAround(parent, fork.filter(joins), planeAt(fork), wedges);
     if (parent) after.set(parent, joined);
     else if (joined.length > 0) starts.push(joined);
     for (const limb of fork) if (!joins(limb)) starts.push([limb]);
@@ -46,6 +51,21 @@ export function layOut(limbs: readonly Limb[], plane: ViewPlane, joins: (limb: L
 
 export function spokeDirection([x, y]: Vec2, { isParent }: Spoke): Vec2 {
   return isParent ? [-x, -y] : [x, y];
+}
+
+/** A wedge's angle now, from the directions of its two spokes. */
+export function openingOf({ from, to, usualAngle }: Wedge, direction: Vec2, onward: Vec2): number {
+  // Measuring both of a pair's wedges from the same bone keeps their sum a full turn, even at an exact fold.
+  return from.bone < to.bone
+    ? wedgeAngle(direction, onward, usualAngle)
+    : 2 * Math.PI - wedgeAngle(onward, direction, 2 * Math.PI - usualAngle);
+}
+
+/** Between two siblings, the distance is the mean of what each asks for on that side. */
+export function wedgeDistance({ from, to }: Wedge, distancesOf: (bone: number) => Sides<number>): number {
+  const fromSide = from.isParent ? null : distancesOf(from.bone).left;
+  const toSide = to.isParent ? null : distancesOf(to.bone).right;
+  return ((fromSide ?? toSide!) + (toSide ?? fromSide!)) / 2;
 }
 
 /** Sorts `children` counter-clockwise from `parent`, and records the wedges between them. */

@@ -3,7 +3,8 @@ import type { ViewPlane } from "../math/view.js";
 import type { BonePose } from "../rig/bone-pose.js";
 import { cap, flatten, type Side } from "./flat-geometry.js";
 import type { Descriptor, Sides } from "../model/description.js";
-import type { Step } from "./layout.js";
+import type { Layout, Step } from "./layout.js";
+import type { Limb } from "./skeleton.js";
 
 /** A closed polygon, counter-clockwise, whose first point is not repeated at its end. */
 export interface Outline {
@@ -53,6 +54,34 @@ export function traceOutline(
   const all = [...bones.values()];
   const depths = all.reduce((sum, { pose }) => sum + dot(pose.head, plane.toward) + dot(pose.tail, plane.toward), 0);
   return { points, bones: all.map(({ name }) => name), depth: depths / (2 * all.length) };
+}
+
+/** One limb's share of its outline. At a branch, it reaches in to the joint itself. */
+export function tracePiece(
+  limb: Limb,
+  wedges: Layout["wedges"],
+  bones: ReadonlyMap<number, OutlineBone>,
+  plane: ViewPlane,
+): Vec2[] {
+  const { bone } = limb;
+  const { head, tail } = flatten(bones.get(bone)!.pose, plane);
+  const trace = (...steps: [number, Step["draw"]][]): readonly Vec2[] =>
+    traceOutline(
+      steps.map(([bone, draw]) => ({ bone, draw })),
+      bones,
+      plane,
+    ).points;
+  const first = limb.children.find((child) => wedges.get(child.bone)?.right.from.isParent);
+  const last = limb.children.find((child) => wedges.get(child.bone)?.left.to.isParent);
+  const own = wedges.get(bone);
+  return [
+    ...trace([bone, "right joint"], [bone, "right side"]),
+    ...(first && last
+      ? [...trace([first.bone, "right joint"]), ...(first === last ? [] : [tail]), ...trace([last.bone, "left joint"])]
+      : trace([bone, "tail cap"])),
+    ...trace([bone, "left side"], [bone, "left joint"]),
+    ...(!own ? trace([bone, "head cap"]) : own.left.to === own.right.from ? [] : [head]),
+  ];
 }
 
 /** Descriptors may be listed in any order; the outline meets them by falling angle. */

@@ -3,15 +3,22 @@ import { Cell, Input } from "../stream/input.js";
 import type { Lifetime } from "../stream/lifetime.js";
 import { sameData } from "../stream/same-data.js";
 import type { AnyStream, Stream } from "../stream/stream.js";
-import type { Sides } from "../model/description.js";
+import type { AllSides, Sides } from "../model/description.js";
 
-export type SidesCell<T> = Cell<Sides<T>, Partial<Sides<T>>, Partial<Sides<T>>>;
+export type SidesCell<T> = Cell<AllSides<T>, Partial<AllSides<T>>, Partial<AllSides<T>>>;
 
-export function sidesCell<T>(lifetime: Lifetime, initial: Sides<T>, check: Check<T>, owner: string): SidesCell<T> {
+export function sidesCell<T>(
+  lifetime: Lifetime,
+  initial: AllSides<T>,
+  check: Check<T>,
+  owner: string,
+  changed?: (sides: AllSides<T>) => void,
+): SidesCell<T> {
   return new Cell(lifetime, initial, {
-    check: (edit: Partial<Sides<T>>) => checkSides(edit, check, owner),
+    check: (edit: Partial<AllSides<T>>) => checkSides(edit, check, owner),
     merge: (sides, edit) => ({ ...sides, ...edit }),
     equals: sameData,
+    changed,
   });
 }
 

@@ -1,7 +1,9 @@
+import { encloses, firstCrossing } from "../math/polygons.js";
+import type { Hit } from "../math/ray.js";
 import type { Vec2 } from "../math/vector.js";
 import { viewPlane, type View, type ViewPlane } from "../math/view.js";
-import { BODY_FIELDS, checkBody, checkDescriptors, checkDistance } from "../model/check-body.js";
-import { checkFields } from "../model/check-values.js";
+import { BODY_FIELDS, checkDescriptors, checkDistance } from "../model/check-body.js";
+import { checkDirection, checkFields, checkPoint } from "../model/check-values.js";
 import { show } from "../model/errors.js";
 import type { Bone } from "../rig/bone.js";
 import type { Rig } from "../rig/rig.js";
@@ -10,13 +12,15 @@ import { Lifetime } from "../stream/lifetime.js";
 import { sameData } from "../stream/same-data.js";
 import type { Stream } from "../stream/stream.js";
 import { anatomyOf } from "./anatomy.js";
-import { bisectorPoint, flatten, openJoint, surfacePoint, wedgeAngle } from "./flat-geometry.js";
-import type { BodyDescription, Descriptor, Sides } from "../model/description.js";
+import { bodySettings, namedByBone } from "./body-settings.js";
+import { bisectorPoint, flatten, openJoint, surfacePoint } from "./flat-geometry.js";
+import type { BodyDescription, Descriptor, Sides, VectorLike } from "../model/description.js";
 import { initialShapes, PLAIN_SHAPE } from "./initial-shape.js";
-import { layOut, spokeDirection, type Step, type Wedge } from "./layout.js";
-import { traceOutline, type Outline, type OutlineBone } from "./outline.js";
+import { layOut, openingOf, spokeDirection, wedgeDistance, type Layout, type Step, type Wedge } from "./layout.js";
+import { traceOutline, tracePiece, type Outline, type OutlineBone } from "./outline.js";
 import { SidedInput, sidesCell, type SidesCell } from "./sided-input.js";
 import { limbsOf, type Limb } from "./skeleton.js";
+import type { Flesh } from "./solid/capsule.js";
 
 /** A bone's surface points, one a descriptor. `set` takes descriptors. */
 export type BoneSurface = SidedInput<readonly Vec2[], readonly Descriptor[]>;
@@ -29,8 +33,6 @@ export interface BodyOptions extends BodyDescription {
   readonly onCompute?: (part: "bone" | "joint" | "outline", name: string) => void;
 }
 
-const DEFAULT_MITRE = 3;
-
 /** A rig's flat thick-bone body. */
 export class Body {
   readonly view: View;
@@ -38,6 +40,12 @@ export class Body {
   readonly outline$: Stream<readonly Outline[]>;
   /** @internal */
   readonly plane: ViewPlane;
+  /** @internal */
+  readonly limbs: readonly Limb[];
+  /** @internal */
+  readonly flesh: Flesh;
+  private readonly wedges: Layout["wedges"];
+  private readonly pieces: Stream<readonly Vec2[]>[] = [];
   private readonly lifetime: Lifetime;
   private readonly settings: BodyDescription;
   private readonly mitreLimit: number;
@@ -52,26 +60,22 @@ export class Body {
     options: BodyOptions,
   ) {
     const { onCompute, ...given } = checkFields(options, [...BODY_FIELDS, "onCompute"], "the body's options");
-    const [stored, own] = [rig.state.model.body, checkBody(given)];
-    const { view = "front", mitre = false, chains: givenChains } = { ...stored, ...own };
+    const { view, mitre, chains: givenChains, mitreLimit, descriptors, distances } = bodySettings(rig, given);
     const chains = givenChains ?? (rig.dimensions === 3 || view !== "front");
     this.view = view;
     this.settings = { view, mitre, chains: givenChains };
     this.plane = viewPlane(view, rig.up);
     this.lifetime = new Lifetime(rig.lifetime);
-    this.mitreLimit = typeof mitre === "number" ? mitre : mitre ? DEFAULT_MITRE : 1;
+    this.mitreLimit = mitreLimit;
     this.onCompute = onCompute;
-    const descriptors = this.byBone(stored.bones, own.bones);
-    const distances = this.byBone(stored.joints, own.joints);
-
-    const limbs = limbsOf(rig.state.model);
+    const limbs = (this.limbs = limbsOf(rig.state.model));
     const anatomy = anatomyOf(limbs);
     // From above, a standing figure's bones are seen end on, and the bisectors between them mean nothing.
     // Nor do they between a robot's links, whose short offsets zigzag.
     const boneByBone = (view === "top" && anatomy.trunk.size > 0) || (rig.controls.length > 0 && rig.dimensions === 3);
     const continuesChain = ({ parent, siblings }: Limb): boolean =>
       !boneByBone && parent !== null && siblings.length === 1 && !anatomy.girdles.has(parent);
-    const layout = layOut(limbs, this.plane, chains ? continuesChain : () => true);
+    const layout = layOut(limbs, () => this.plane, chains ? continuesChain : () => true);
     const shapes = initialShapes(limbs, anatomy, layout, descriptors);
 
     this.distances = rig.bones.map(({ index, name }) => {
@@ -82,6 +86,11 @@ export class Body {
       this.surfaceOf(bone, { ...(shapes.get(bone.index) ?? PLAIN_SHAPE).descriptors, ...descriptors.get(bone.index) }),
     );
     this.joints = rig.bones.map((bone) => this.jointOf(bone, layout.wedges.get(bone.index)));
+    this.wedges = layout.wedges;
+    this.flesh = {
+      descriptors: (bone) => this.surfaces[bone].settings$.value,
+      distances: (bone) => this.distances[bone].value,
+    };
     const partOf = new Map(limbs.map((limb) => [limb.bone, anatomy.parts.get(limb)!]));
     this.outline$ = new Derived(
       this.lifetime,
@@ -100,6 +109,33 @@ export class Body {
     return this.joints[this.rig.bone(name).index];
   }
 
+  /** Whether a point of the view's plane is inside an outline, or on one. */
+  contains(point: VectorLike): boolean {
+    const checked = checkPoint(point, "a point");
+    return this.outline$.value.some(({ points }) => encloses(points, checked));
+  }
+
+  /** Where a ray in the view's plane first meets a bone's flesh, or null. */
+  pick(origin: VectorLike, direction: VectorLike): Hit<Vec2> | null {
+    const from = checkPoint(origin, "a ray's origin");
+    const [dx, dy] = checkDirection(checkPoint(direction, "a ray's direction"), "a ray's direction");
+    const hits = this.limbs.flatMap((limb): Hit<Vec2>[] => {
+      const hit = firstCrossing(this.pieceOf(limb).value, from, [dx, dy]);
+      return hit
+        ? [{ bone: limb.name, point: [from[0] + hit.distance * dx, from[1] + hit.distance * dy], ...hit }]
+        : [];
+    });
+    return hits.sort((a, b) => a.distance - b.distance)[0] ?? null;
+  }
+
+  /** @internal One bone's share of the outline, cut off at the joint points. */
+  pieceOf(limb: Limb): Stream<readonly Vec2[]> {
+    const bones = [limb, ...limb.children].map(({ bone }) => this.rig.bones[bone]);
+    return (this.pieces[limb.bone] ??= this.overBones(bones, (known) =>
+      tracePiece(limb, this.wedges, known, this.plane),
+    ));
+  }
+
   /** Completes the body's streams. Disposing of the rig does too. */
   dispose(): void {
     this.lifetime.end();
@@ -108,18 +144,8 @@ export class Body {
   /** @internal What `thickBones` needs to make this body again. */
   describe(): BodyDescription {
     const settingsOf = <T>(parts: readonly SidedInput<unknown, T>[]): Record<string, Sides<T>> =>
-      Object.fromEntries(this.rig.bones.map(({ name, index }) => [name, parts[index].settings$.value]));
+      namedByBone(this.rig, (bone) => parts[bone].settings$.value);
     return { bones: settingsOf(this.surfaces), joints: settingsOf(this.joints), ...this.settings };
-  }
-
-  /** Later lists win, side by side. */
-  private byBone<T extends object>(...lists: (Readonly<Record<string, T>> | undefined)[]): Map<number, T> {
-    const merged = new Map<number, T>();
-    for (const [name, sides] of lists.flatMap((list) => Object.entries(list ?? {}))) {
-      const { index } = this.rig.bone(name);
-      merged.set(index, { ...merged.get(index), ...sides });
-    }
-    return merged;
   }
 
   private surfaceOf(bone: Bone, initial: Sides<readonly Descriptor[]>): BoneSurface {
@@ -148,26 +174,26 @@ export class Body {
     });
   }
 
-  /** Between two siblings, the distance is the mean of what each asks for on that side. */
-  private pointIn({ from, to, usualAngle }: Wedge): Vec2 {
+  private pointIn(wedge: Wedge): Vec2 {
+    const { from, to } = wedge;
     const [a, b] = [from, to].map(({ bone }) => flatten(this.rig.bones[bone].value, this.plane));
-    const fromSide = from.isParent ? null : this.distances[from.bone].value.left;
-    const toSide = to.isParent ? null : this.distances[to.bone].value.right;
-    const fraction = ((fromSide ?? toSide!) + (toSide ?? fromSide!)) / 2;
+    const fraction = wedgeDistance(wedge, (bone) => this.distances[bone].value);
     const direction = spokeDirection(a.direction, from);
-    const onward = spokeDirection(b.direction, to);
-    // Measuring both of a pair's wedges from the same bone keeps their sum a full turn, even at an exact fold.
-    const angle =
-      from.bone < to.bone
-        ? wedgeAngle(direction, onward, usualAngle)
-        : 2 * Math.PI - wedgeAngle(onward, direction, 2 * Math.PI - usualAngle);
+    const angle = openingOf(wedge, direction, spokeDirection(b.direction, to));
     const joint = from.isParent ? b.head : a.head;
     return bisectorPoint(joint, direction, angle, (fraction * (a.length + b.length)) / 2, this.mitreLimit);
   }
 
   private outlineOf(steps: readonly Step[], part: number): Stream<Outline> {
-    const { surfaces, joints } = this;
     const bones = [...new Set(steps.map(({ bone }) => this.rig.bones[bone]))];
+    return this.overBones(bones, (known) => {
+      this.onCompute?.("outline", bones[0].name);
+      return { ...traceOutline(steps, known, this.plane), part };
+    });
+  }
+
+  private overBones<T>(bones: readonly Bone[], trace: (known: ReadonlyMap<number, OutlineBone>) => T): Stream<T> {
+    const { surfaces, joints } = this;
     const sources = bones.flatMap((bone) => [
       bone,
       surfaces[bone.index],
@@ -184,11 +210,7 @@ export class Body {
         joint: joints[index].value,
       },
     ];
-    const trace = (): Outline => {
-      this.onCompute?.("outline", bones[0].name);
-      return { ...traceOutline(steps, new Map(bones.map(entryOf)), this.plane), part };
-    };
-    return new Derived(this.lifetime, sources, trace, sameData);
+    return new Derived(this.lifetime, sources, () => trace(new Map(bones.map(entryOf))), sameData);
   }
 }
 

@@ -9,6 +9,8 @@ import { baseName } from "../model/names.js";
 import type { Targets } from "../motion/measure.js";
 import { Derived } from "../stream/derive.js";
 import type { Input } from "../stream/input.js";
+import { showsMeshes } from "../surface/skin/posed-mesh.js";
+import type { SkinningMethod } from "../surface/skin/skinning.js";
 import type { Body } from "../surface/thick-bones.js";
 import { Camera } from "./camera.js";
 import { axesLayer } from "./layers/axes.js";
@@ -30,9 +32,11 @@ export interface FigureOptions {
   readonly bounds?: Bounds;
   /** Default true. */
   readonly grid?: boolean;
-  /** A machine's own meshes as flat silhouettes, in place of the body. Default true. */
+  /** The rig's own parts and skins as flat silhouettes, in place of the body. Default true. */
   readonly parts?: boolean;
-  /** Default: true, unless parts are drawn. */
+  /** Default `linear`. */
+  readonly skinning?: SkinningMethod;
+  /** Default: true, unless rigid parts are drawn. */
   readonly bones?: boolean;
   /** Each node's frame and name. */
   readonly axes?: boolean;
@@ -46,13 +50,13 @@ export interface FigureOptions {
 
 /** Draws a body as it is now. */
 export function drawBody(body: Body, options: FigureOptions = {}): SVGSVGElement {
-  return build(body, options, [landmarks(body.rig.state.pose)]).svg;
+  return build(body, options, (byMeshes) => [landmarks(body.rig.state.pose, byMeshes)]).svg;
 }
 
 /** Draws a body and keeps up with it, at most once an animation frame and only when something has changed. */
 export function figure(body: Body, options: FigureOptions = {}): Live<SVGSVGElement> {
   const { rig } = body;
-  const { svg, layers, draw } = build(body, options, survey(rig));
+  const { svg, layers, draw } = build(body, options, (byMeshes) => survey(rig, byMeshes));
   const sources = [...rig.nodes, ...rig.bones, ...layers.flatMap((layer) => layer.sources ?? [])];
   const changes$ = new Derived(rig.lifetime, sources, () => ({}));
   return live(svg, changes$.pipe(skip(1), oncePerFrame()).subscribe(draw));
@@ -61,7 +65,7 @@ export function figure(body: Body, options: FigureOptions = {}): Live<SVGSVGElem
 function build(
   body: Body,
   options: FigureOptions,
-  poses: Vec3[][],
+  posesToShow: (byMeshes: boolean) => Vec3[][],
 ): { svg: SVGSVGElement; layers: Layer[]; draw: () => void } {
   const fields = [
     "width",
@@ -69,6 +73,7 @@ function build(
     "bounds",
     "grid",
     "parts",
+    "skinning",
     "bones",
     "axes",
     "descriptors",
@@ -84,10 +89,11 @@ function build(
   const height = checkPositive(options.height ?? 480, "the height");
   const bounds = options.bounds && (checkNumbers(options.bounds, [4], "the bounds") as unknown as Bounds);
   const flat = (points: Vec3[]): Vec2[] => points.map((point) => project(body.plane, point));
-  const camera = new Camera(width, height, poses.map(flat), body.view === "top", bounds);
+  const { model } = body.rig.state;
+  const parts = (options.parts ?? true) && showsMeshes(model) ? partsOf(body.rig, body.plane, options.skinning) : [];
+  const camera = new Camera(width, height, posesToShow(parts.length > 0).map(flat), body.view === "top", bounds);
   const svg = svgRoot(document, width, height, `${baseName(body.rig.name ?? "A rig")}, ${body.view} view`);
   const scene: Scene = { svg, body, camera, place: (point) => camera.toPixels(project(body.plane, point)) };
-  const parts = (options.parts ?? true) ? partsOf(body.rig, body.plane) : [];
   const edges = (): Vec2[] =>
     parts.length > 0
       ? parts.flatMap(({ shape$ }) => shape$.value.loops.flat())
@@ -95,13 +101,13 @@ function build(
   const layers = [
     ...(grid ? [gridLayer(scene)] : []),
     parts.length > 0 ? partLayer(scene, parts) : outlineLayer(scene),
-    ...((options.bones ?? parts.length === 0) ? [boneLayer(scene)] : []),
+    ...((options.bones ?? (parts.length === 0 || model.skins.length > 0)) ? [boneLayer(scene)] : []),
     ...(options.axes ? [axesLayer(scene)] : []),
     ...(options.descriptors ? [descriptorLayer(scene)] : []),
     ...(selection ? [jointLayer(scene, selection)] : []),
   ];
   const draw = (): void => {
-    camera.aim(flat(landmarks(body.rig.state.pose)), edges());
+    camera.aim(flat(landmarks(body.rig.state.pose, parts.length > 0)), edges());
     for (const layer of layers) layer.draw();
   };
   draw();

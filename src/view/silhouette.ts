@@ -12,7 +12,8 @@ export class Silhouette {
   private readonly edges: [from: number, to: number][] = [];
   /** Three for each triangle: an edge's index plus 1, negative where the triangle runs against it. */
   private readonly sides: number[] = [];
-  private readonly normals: number[] = [];
+  private readonly corners: number[] = [];
+  private readonly rest: { positions: Float32Array; normals: Float64Array };
 
   constructor({ positions, indices }: Primitive) {
     const welded = weld(positions);
@@ -21,7 +22,7 @@ export class Silhouette {
       const corners = [i, i + 1, i + 2].map((corner) => welded[indices?.[corner] ?? corner]);
       const [a, b, c] = corners;
       if (a === b || b === c || c === a) continue;
-      this.normals.push(...areaVector(positions, a, b, c));
+      this.corners.push(a, b, c);
       corners.forEach((from, side) => {
         const to = corners[(side + 1) % 3];
         const [low, high] = from < to ? [from, to] : [to, from];
@@ -30,11 +31,21 @@ export class Silhouette {
         this.sides.push(from < to ? edgeAt.get(key)! : -edgeAt.get(key)!);
       });
     }
+    this.rest = { positions, normals: this.normalsAt(positions) };
+  }
+
+  private normalsAt(positions: Float32Array): Float64Array {
+    const { corners } = this;
+    const normals = new Float64Array(corners.length);
+    for (let i = 0; i < corners.length; i += 3)
+      normals.set(areaVector(positions, corners[i], corners[i + 1], corners[i + 2]), i);
+    return normals;
   }
 
   /** `toward` points at the viewer, in the mesh's frame. Each loop lists vertices. */
-  loops([x, y, z]: Vec3): number[][] {
-    const { normals, sides, edges } = this;
+  loops([x, y, z]: Vec3, positions = this.rest.positions): number[][] {
+    const { rest, sides, edges } = this;
+    const normals = positions === rest.positions ? rest.normals : this.normalsAt(positions);
     const sums = new Int32Array(edges.length);
     for (let i = 0; i < sides.length; i += 3) {
       const facing = normals[i] * x + normals[i + 1] * y + normals[i + 2] * z < 0 ? -1 : 1;

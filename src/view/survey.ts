@@ -1,12 +1,12 @@
-import { vertexAt } from "../formats/geometry.js";
 import { transformPoint } from "../math/transform.js";
 import type { Mesh } from "../model/mesh-description.js";
-import type { Vec2, Vec3 } from "../math/vector.js";
+import { vertexAt, type Vec2, type Vec3 } from "../math/vector.js";
 import { project, viewPlane, type View } from "../math/view.js";
-import { showsParts } from "./parts.js";
 import { boneIn } from "../rig/bone-pose.js";
 import type { Pose } from "../rig/pose.js";
 import type { Rig } from "../rig/rig.js";
+import { Deformer } from "../surface/skin/deformer.js";
+import { deforms, showsMeshes } from "../surface/skin/posed-mesh.js";
 
 /** `[left, bottom, right, top]` in a view's plane. */
 export type Bounds = readonly [number, number, number, number];
@@ -29,46 +29,53 @@ export function centreOf(points: readonly Vec2[]): Vec2 {
   return [mean(0), mean(1)];
 }
 
-const extremes = new WeakMap<Mesh, Vec3[]>();
+const rigidExtremes = new WeakMap<Mesh, Vec3[]>();
+const deformers = new WeakMap<Pose, Deformer[]>();
 
 /** The vertices that lie farthest each way along each axis. */
 function extremesOf(mesh: Mesh): Vec3[] {
-  if (!extremes.has(mesh)) {
-    const found: Vec3[] = [];
-    for (const { positions } of mesh.primitives) {
-      for (let i = 0; i < positions.length; i++) {
-        const axis = i % 3;
-        if (!(found[axis]?.[axis] <= positions[i])) found[axis] = vertexAt(positions, (i - axis) / 3);
-        if (!(found[axis + 3]?.[axis] >= positions[i])) found[axis + 3] = vertexAt(positions, (i - axis) / 3);
-      }
+  const found: Vec3[] = [];
+  for (const { positions } of mesh.primitives) {
+    for (let i = 0; i < positions.length; i++) {
+      const axis = i % 3;
+      if (!(found[axis]?.[axis] <= positions[i])) found[axis] = vertexAt(positions, (i - axis) / 3);
+      if (!(found[axis + 3]?.[axis] >= positions[i])) found[axis + 3] = vertexAt(positions, (i - axis) / 3);
     }
-    extremes.set(mesh, found);
   }
-  return extremes.get(mesh)!;
+  return found;
 }
 
-/** Where the rig's parts are in one pose: its nodes, the tails that are no node, and its rigid meshes' extremes. */
-export function landmarks(pose: Pose): Vec3[] {
+function meshLandmarks(pose: Pose, node: number, mesh: Mesh): Vec3[] {
+  if (deforms(pose.model, node)) {
+    if (!deformers.has(pose)) deformers.set(pose, []);
+    const deformer = (deformers.get(pose)![node] ??= new Deformer(pose, node, "linear"));
+    deformer.update();
+    return extremesOf(deformer.mesh);
+  }
+  if (!rigidExtremes.has(mesh)) rigidExtremes.set(mesh, extremesOf(mesh));
+  const { matrix } = pose.world(node);
+  return rigidExtremes.get(mesh)!.map((point) => transformPoint(matrix, point));
+}
+
+/** Where a rig is in one pose: its meshes' extremes or else its nodes, and the tails that are no node. */
+export function landmarks(pose: Pose, byMeshes: boolean): Vec3[] {
   const { nodes, bones, meshes } = pose.model;
-  const isMachine = showsParts(pose.model);
   return [
-    ...nodes.flatMap(({ mesh }, node) => {
-      const { position, matrix } = pose.world(node);
-      if (!isMachine) return [position];
-      // A machine's file may have lights and cameras far from it, which are not worth zooming out for.
-      return mesh === null ? [] : extremesOf(meshes[mesh]).map((point) => transformPoint(matrix, point));
-    }),
+    // A file with meshes may have lights and cameras far from them, which are not worth zooming out for.
+    ...nodes.flatMap(({ mesh }, node) =>
+      !byMeshes ? [pose.world(node).position] : mesh === null ? [] : meshLandmarks(pose, node, meshes[mesh]),
+    ),
     ...bones.flatMap(({ tail }, bone) => (tail < 0 ? [boneIn(pose, bone).tail] : [])),
   ];
 }
 
 /** The landmarks at times spread over the timeline. The live rig is untouched. */
-export function survey(rig: Rig): Vec3[][] {
+export function survey(rig: Rig, byMeshes = showsMeshes(rig.state.model)): Vec3[][] {
   const { start, end } = rig.timeline$.value;
   const pose = rig.state.pose.copy();
   return Array.from({ length: end > start ? POSES_SURVEYED : 1 }, (_, i) => {
     if (end > start) pose.setTime(start + ((end - start) * i) / (POSES_SURVEYED - 1));
-    return landmarks(pose);
+    return landmarks(pose, byMeshes);
   });
 }
 

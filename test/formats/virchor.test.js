@@ -82,8 +82,8 @@ test.each([
     /:6: the <node> id "elbow" repeats; this one is "elbow_2"/,
   ],
   [
-    "a node interpolator",
-    '<node id="a"><interpolator type="node"><node id="b"/><node id="c"/></interpolator></node>',
+    "an interpolator of another type",
+    '<node id="a"><interpolator type="keypoint"><node id="b"/><node id="c"/></interpolator></node>',
     /first subtree is used/,
   ],
 ])("%s is a warning", async (_, text, warning) => {

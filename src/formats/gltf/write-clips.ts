@@ -26,16 +26,22 @@ export function writeClips(
   const { clips } = snapshot.model;
   const inputs = new Map<Float64Array, Accessor>();
   for (const clip of clips.length > 0 ? clips : [null]) {
+    const morphed = sampleWeights(snapshot, clip, chains);
     const copied = (clip?.tracks ?? []).flatMap(({ node, ...track }): Channel[] => {
       const [first, last] = [chains[node][0], chains[node].at(-1)!];
       if (track.property !== "weights") return first.takesTracks ? [{ ...track, target: first.node }] : [];
-      return last.node.getMesh()?.listPrimitives()[0].listTargets().length ? [{ ...track, target: last.node }] : [];
+      return hasTargets(last.node) && !morphed.some(({ target }) => target === last.node)
+        ? [{ ...track, target: last.node }]
+        : [];
     });
-    const sampled = sample(
-      snapshot,
-      clip,
-      chains.flat().filter((link) => link.sample),
-    );
+    const sampled = [
+      ...sample(
+        snapshot,
+        clip,
+        chains.flat().filter((link) => link.sample),
+      ),
+      ...morphed,
+    ];
     if (sampled.length > 0)
       warnings.add("what a script, an interpolator or an edit moves is sampled into keys, since GLB cannot hold those");
     if (copied.length + sampled.length === 0) {
@@ -72,6 +78,31 @@ function sample(snapshot: Snapshot, clip: ClipModel | null, links: readonly Plac
         : [];
     }),
   );
+}
+
+/** For the nodes whose morph weights come from more than a track. */
+function sampleWeights(snapshot: Snapshot, clip: ClipModel | null, chains: readonly Placed[][]): Channel[] {
+  const poser = snapshot.poser(clip);
+  return chains.flatMap((chain, node): Channel[] => {
+    const target = chain.at(-1)!.node;
+    if (!hasTargets(target) || !(poser.editsOf(node).keyframing || poser.isOverlaid(node))) return [];
+    const times = frameTimes(snapshot.span(clip), 1);
+    const keys = times.map((time) => (poser.setTime(time), poser.weights(node)));
+    if (!varies([target.getWeights(), ...keys])) return [];
+    return [
+      {
+        target,
+        property: "weights",
+        times: Float64Array.from(times),
+        values: Float64Array.from(keys.flat()),
+        interpolation: "linear",
+      },
+    ];
+  });
+}
+
+function hasTargets(node: Node): boolean {
+  return Boolean(node.getMesh()?.listPrimitives()[0].listTargets().length);
 }
 
 /** glTF's times start at 0 or later and never repeat, even after rounding to single precision. */

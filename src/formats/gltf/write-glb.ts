@@ -2,9 +2,10 @@ import { Document, Logger, WebIO, type Buffer as GltfBuffer, type Node, type Sce
 import { IDENTITY, type Placement } from "../../math/transform.js";
 import type { Vec3 } from "../../math/vector.js";
 import { show } from "../../model/errors.js";
+import { BODY_COLOR, linear } from "../../model/mesh-description.js";
 import { NameMaker } from "../../model/names.js";
 import { looseEnds } from "../../model/queries.js";
-import { losses, type Feature, type Snapshot, type Written } from "../writing.js";
+import { losses, type Feature, type SkinnedBody, type Snapshot, type Written } from "../writing.js";
 import { chainOf } from "./chains.js";
 import { ArticulationsExtension } from "./write-articulations.js";
 import { writeClips, type Placed } from "./write-clips.js";
@@ -22,9 +23,9 @@ const KEPT: Feature[] = [
   "more than one clip (the current one is written)",
 ];
 
-export async function writeGlb(snapshot: Snapshot): Promise<Written> {
+export async function writeGlb(snapshot: Snapshot, body?: SkinnedBody): Promise<Written> {
   const { up, upIsGuess, unit, copyright } = snapshot.model;
-  const warnings = new Set(losses(snapshot, "GLB", KEPT));
+  const warnings = new Set(losses(snapshot, "GLB", body ? [...KEPT, "thick-bone descriptors"] : KEPT));
   const document = new Document().setLogger(new Logger(Logger.Verbosity.SILENT));
   const root = document.getRoot().setDefaultScene(document.createScene());
   if (copyright !== null) root.getAsset().copyright = copyright;
@@ -42,13 +43,10 @@ export async function writeGlb(snapshot: Snapshot): Promise<Written> {
       .setArray(array);
 
   const chains = writeNodes(document, root.getDefaultScene()!, snapshot);
-  writeLooks(
-    document,
-    snapshot,
-    chains.map((chain) => chain.at(-1)!.node),
-    accessor,
-    warnings,
-  );
+  const named = chains.map((chain) => chain.at(-1)!.node);
+  const meshes = new MeshWriter(document, snapshot.model, accessor, warnings);
+  writeLooks(document, snapshot, named, meshes, accessor);
+  if (body) writeBody(document, body, named, meshes, accessor);
   writeClips(document, snapshot, chains, accessor, warnings);
   writeControls(document, snapshot, chains, warnings);
   return {
@@ -99,10 +97,9 @@ function writeLooks(
   document: Document,
   { model }: Snapshot,
   named: readonly Node[],
+  meshes: MeshWriter,
   accessor: MakeAccessor,
-  warnings: Set<string>,
 ): void {
-  const meshes = new MeshWriter(document, model, accessor, warnings);
   const skins = model.skins.map(({ name, joints, inverseBindMatrices }) => {
     if (joints.length === 0) return null;
     const skin = document.createSkin(name).setInverseBindMatrices(accessor(inverseBindMatrices, "MAT4"));
@@ -115,6 +112,35 @@ function writeLooks(
     named[node].setMesh(written).setSkin(written && isSkinned ? skins[skin] : null);
     if (written?.listPrimitives()[0].listTargets().length) named[node].setWeights([...weights]);
   });
+}
+
+function writeBody(
+  document: Document,
+  body: SkinnedBody,
+  named: readonly Node[],
+  meshes: MeshWriter,
+  accessor: MakeAccessor,
+): void {
+  const scene = document.getRoot().getDefaultScene()!;
+  const names = new NameMaker(
+    document
+      .getRoot()
+      .listNodes()
+      .map((node) => node.getName()),
+  );
+  const tops = scene.listChildren();
+  // A skin's joints need a common root.
+  if (tops.length > 1)
+    scene.addChild(tops.reduce((root, top) => root.addChild(top), document.createNode(names.make("Skeleton"))));
+  const skin = document.createSkin().setInverseBindMatrices(accessor(body.inverseBindMatrices, "MAT4"));
+  for (const joint of body.joints) skin.addJoint(named[joint]);
+  const paint = document
+    .createMaterial("body")
+    .setBaseColorFactor([...linear(BODY_COLOR)])
+    .setMetallicFactor(0)
+    .setRoughnessFactor(0.7);
+  const mesh = document.createMesh("body").addPrimitive(meshes.primitive(body.primitive, true).setMaterial(paint));
+  scene.addChild(document.createNode(names.make("body")).setMesh(mesh).setSkin(skin));
 }
 
 function writeControls(

@@ -10,7 +10,7 @@ import type {
 import { toLinear } from "../../math/color.js";
 import { clamp } from "../../math/vector.js";
 import { show } from "../../model/errors.js";
-import type { Primitive } from "../../model/mesh-description.js";
+import { imageType, type Primitive } from "../../model/mesh-description.js";
 import type { Model } from "../../model/model.js";
 import { WRAP_CODES } from "./read-materials.js";
 
@@ -44,7 +44,7 @@ export class MeshWriter {
     return this.meshes.get(key)!;
   }
 
-  private primitive(source: Primitive, isSkinned: boolean): GltfPrimitive {
+  primitive(source: Primitive, isSkinned: boolean): GltfPrimitive {
     const { positions, indices, mode = "triangles", normals, uvs, colors, targets = [], material } = source;
     const { document, accessor } = this;
     const primitive = document
@@ -140,12 +140,7 @@ export class MeshWriter {
   private texture(index: number): GltfTexture | null {
     if (!this.textures.has(index)) {
       const { name, image } = this.model.textures[index];
-      const type =
-        image?.[0] === 0x89 && image[1] === 0x50
-          ? "image/png"
-          : image?.[0] === 0xff && image[1] === 0xd8
-            ? "image/jpeg"
-            : null;
+      const type = imageType(image);
       if (!type)
         this.warnings.add(
           `the texture ${show(name ?? `#${index}`)} is left out: ${image ? "GLB holds only PNG and JPEG" : "its image is missing"}`,

@@ -1,6 +1,8 @@
 // Our own format: a description as JSON. Mesh arrays and images are base64, little-endian.
 
+import { MAX_SUBDIVISION_STEPS } from "../../model/check-meshes.js";
 import type { RigDescription } from "../../model/description.js";
+import type { Primitive } from "../../model/mesh-description.js";
 import { fromBase64, toBase64 } from "../base64.js";
 import type { Json } from "../json.js";
 import type { Reading } from "../reading.js";
@@ -45,11 +47,24 @@ export function readRigJson(json: Json, reading: Reading): RigDescription {
     ...Object.fromEntries(fields),
     ...each(json, "meshes", (mesh) => ({
       ...mesh.object(),
-      ...each(mesh, "primitives", (primitive) => ({ ...decoded(primitive), ...each(primitive, "targets", decoded) })),
+      ...each(mesh, "primitives", (primitive) => ({
+        ...withinLimits(decoded(primitive), reading),
+        ...each(primitive, "targets", decoded),
+      })),
     })),
     ...each(json, "skins", decoded),
     ...each(json, "textures", decoded),
   };
+}
+
+/** A few bytes can ask for a subdivision of any size. */
+function withinLimits(primitive: Plain, reading: Reading): Plain {
+  const { positions, indices, subdivision } = primitive as Partial<Primitive>;
+  const size =
+    (indices?.length ?? Number(positions?.length) / 3) *
+    4 ** Math.min(Number(subdivision?.steps), MAX_SUBDIVISION_STEPS);
+  if (size > 0) reading.spend("vertices", size);
+  return primitive;
 }
 
 function decoded(owner: Json): Plain {

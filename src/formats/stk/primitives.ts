@@ -1,6 +1,6 @@
-import { add, cross, DEGREE, withLength, type Vec3 } from "../../math/vector.js";
+import { add, cross, DEGREE, vertexAt, withLength, type Vec3 } from "../../math/vector.js";
 import { count } from "../../model/errors.js";
-import { inOwnPlane, round, sheet, sphere, triangulate, vertexAt, type Geometry } from "../geometry.js";
+import { inOwnPlane, round, sheet, sphere, triangulate, type Geometry } from "../geometry.js";
 import type { Reading } from "../reading.js";
 import type { Block } from "./blocks.js";
 

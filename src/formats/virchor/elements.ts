@@ -11,8 +11,10 @@ import type {
   TransformEdit,
 } from "../../model/description.js";
 import { count, show } from "../../model/errors.js";
+import type { Color } from "../../model/mesh-description.js";
 import type { Reading } from "../reading.js";
 import type { XmlElement } from "../xml.js";
+import { blendsNodes } from "./scene.js";
 
 /** The attributes that are read, or that only repeat what the content says. */
 const ATTRIBUTES = new Map([
@@ -22,16 +24,33 @@ const ATTRIBUTES = new Map([
   ["schedule", ["id", "begin", "dur", "mode", "fill", "ini", "end", "repeatcount"]],
   ["point", ["id", "size", "x", "y", "z"]],
   ["bone", ["id", "xlink:href", "href", "joint", "x", "y", "z", "r", "g", "b", "a", "width"]],
+  [
+    "subdivision",
+    [
+      "id",
+      "levels",
+      "subdivision_algorithm",
+      "subdivision_rendering",
+      "flat_shading",
+      "reversed_normals",
+      "autoscale",
+      "autocenter",
+      "bones",
+    ],
+  ],
+  ["color", ["id", "r", "g", "b", "a"]],
+  ["material", ["id", "r", "g", "b", "a"]],
 ]);
+/** Namespaces, and the sizes that VirChor allocates a mesh by. */
+const NEEDLESS = /^(xmlns|level0_|max_)/;
 
 /** Warns of the attributes that are not read, and for a leaf of its children. */
 export function skipExtras(element: XmlElement): void {
   const { tag, attributes, children } = element;
   for (const name of attributes.keys()) {
-    if (!ATTRIBUTES.get(tag)!.includes(name) && !name.startsWith("xmlns"))
-      element.warn(`${name} of <${tag}> is ignored`);
+    if (!ATTRIBUTES.get(tag)!.includes(name) && !NEEDLESS.test(name)) element.warn(`${name} of <${tag}> is ignored`);
   }
-  if (tag !== "node" && tag !== "interpolator") children.forEach((child) => child.skip());
+  if (!["node", "interpolator", "subdivision"].includes(tag)) children.forEach((child) => child.skip());
 }
 
 function vectorOf(element: XmlElement, fallback: number): Vec3 {
@@ -70,12 +89,14 @@ export function readInterpolator(
   skipExtras(element);
   const what = `interpolator ${show(id)}`;
   const schedules = element.all("schedule");
-  const keyElements = element.all("transformation");
-  for (const child of element.children) if (child.tag !== "schedule" && child.tag !== "transformation") child.skip();
+  // The keys of an interpolator of type `node` are subtrees, whose own nodes follow it.
+  const keyTag = blendsNodes(element) ? "node" : "transformation";
+  const keyElements = element.all(keyTag);
+  for (const child of element.children) if (child.tag !== "schedule" && child.tag !== keyTag) child.skip();
   if (schedules.length === 0) element.fail(`${what} has no <schedule>`);
   schedules[1]?.warn(`${what} has ${schedules.length} schedules; only the first is used`);
 
-  const transforms = keyElements.map((key) => readTransformation(key, reading));
+  const transforms = keyElements.map((key) => (keyTag === "node" ? {} : readTransformation(key, reading)));
   const kinds = transforms.map((transform) => Object.keys(transform)[0]);
   keyElements.forEach((key, i) => {
     if (kinds[i] !== kinds[0]) key.fail(`the keys of ${what} must be of one kind, but mix ${kinds[0]} and ${kinds[i]}`);
@@ -93,7 +114,10 @@ export function readInterpolator(
   }
   const interpolator = {
     id,
-    keys: transforms.map((transform, i) => ({ id: idOf(keyElements[i]), ...transform })),
+    keys: transforms.map((transform, i) => ({
+      id: keyTag === "node" ? undefined : idOf(keyElements[i]),
+      ...transform,
+    })),
     schedule: readSchedule(schedules[0]),
     stepwise: type === "stepwise-interpolation",
   };
@@ -121,15 +145,17 @@ export function readPoint(element: XmlElement): NodeDescription["point"] {
   return { position: vectorOf(element, 0), size: element.number("size", 0) };
 }
 
+export function readColor(element: XmlElement): Color | undefined {
+  if (!["r", "g", "b", "a"].some((channel) => element.attributes.has(channel))) return undefined;
+  return [element.number("r", 0), element.number("g", 0), element.number("b", 0), element.number("a", 1)];
+}
+
 /** All of a bone but its name and references. */
 export function readBoneShape(element: XmlElement): Pick<BoneDescription, "vector" | "color" | "width" | "line"> {
   skipExtras(element);
-  const hasColor = ["r", "g", "b", "a"].some((channel) => element.attributes.has(channel));
   return {
     vector: vectorOf(element, 0),
-    color: hasColor
-      ? [element.number("r", 0), element.number("g", 0), element.number("b", 0), element.number("a", 1)]
-      : undefined,
+    color: readColor(element),
     width: element.attributes.has("width") ? element.number("width") : undefined,
     line: element.line,
   };

@@ -24,6 +24,8 @@ const DEEPEST_INDENT = 40;
 export function writeVirChor(snapshot: Snapshot): Written {
   const { nodes, bones } = snapshot.model;
   const warnings = losses(snapshot, "VirChor XML", ["points", "bones' names, colours and widths"]);
+  if (nodes.some(({ interpolator }) => interpolator?.follows != null))
+    warnings.push("interpolators that follow another are written apart, and must each be started");
   const parts = partsOf(snapshot, warnings);
   const ids = new NameMaker(nodes.map(({ name }) => name));
   const bonesAt = nodes.map((): number[] => []);
@@ -113,6 +115,7 @@ function partsOf(snapshot: Snapshot, warnings: string[]): Part[][] {
     const parts = PROPERTIES.map((property): Part => {
       const isCovered =
         steps.length > 0 ||
+        poser.isOverlaid(node) ||
         held?.[property] ||
         tracked.has(`${property}${node}`) ||
         (property === "position" && reach !== null);

@@ -1,4 +1,5 @@
 import { appendSvg, setAttributes } from "../../dom/elements.js";
+import { roundStep } from "../stage/framing.js";
 import { pathThrough, type Layer, type Scene } from "./layer.js";
 
 const LEAST_SPACING = 48;
@@ -11,8 +12,7 @@ export function gridLayer({ svg, camera, body }: Scene): Layer {
   const { width, height } = camera;
   return {
     draw() {
-      const power = 10 ** Math.floor(Math.log10(LEAST_SPACING / camera.scale));
-      const step = power * ([1, 2, 5].find((factor) => factor * power * camera.scale >= LEAST_SPACING) ?? 10);
+      const step = roundStep(LEAST_SPACING / camera.scale);
       const spacing = step * camera.scale;
       const [zeroX, zeroY] = camera.toPixels([0, 0]);
       const across = (zero: number, size: number): number[] =>

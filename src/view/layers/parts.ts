@@ -1,8 +1,9 @@
 import { appendSvg, setAttributes } from "../../dom/elements.js";
 import type { Part } from "../parts.js";
+import { paintOf } from "../stage/cast.js";
 import { polygonPath, type Layer, type Scene } from "./layer.js";
 
-/** A machine's parts as silhouettes in their own colours, the nearest on top. */
+/** A rig's meshes as silhouettes in their own colours, the nearest on top. */
 export function partLayer({ svg, body, camera }: Scene, parts: readonly Part[]): Layer {
   const group = appendSvg(svg, "g", {
     class: "parts",
@@ -18,10 +19,8 @@ export function partLayer({ svg, body, camera }: Scene, parts: readonly Part[]):
       parts
         .toSorted((a, b) => a.shape$.value.depth - b.shape$.value.depth)
         .forEach(({ node, primitive, shape$ }, i) => {
-          const own = body.rig.materials[primitive.material ?? -1]?.color ?? [0.85, 0.86, 0.88, 1];
-          // Colour commands act on parts of one material, for which the node's colour stands.
-          const isWhole = node.mesh!.primitives.length === 1 && primitive.material !== undefined;
-          const color = isWhole ? node.color$.value : own.slice(0, 3).map((channel) => 255 * channel);
+          const own = paintOf(body.rig, node, primitive).color;
+          const color = own.slice(0, 3).map((channel) => 255 * channel);
           const d = shape$.value.loops.map((loop) => polygonPath(camera, loop)).join("");
           setAttributes(paths[i], {
             d,

@@ -1,0 +1,32 @@
+// What `render` and `convert` share: the body to show, and the moment to show it at.
+
+import type { Command } from "commander";
+import { thickBones, type Rig, type View } from "../index.js";
+import { saveSvg } from "../node/index.js";
+import { bestView, drawBody, type FigureOptions } from "../view/index.js";
+
+export interface BodyFlags {
+  body?: boolean;
+  mitre?: boolean;
+}
+
+export function withBody(command: Command): Command {
+  return command
+    .option("--body", "thick bones in place of the model's meshes; in 3D they are fitted to its skin")
+    .option("--mitre", "keep limbs' thickness where they bend");
+}
+
+/** Without a time, that is the one a .rig.json was saved at, or else the start of the motion. */
+export function showMoment(rig: Rig, at: number | undefined): void {
+  rig.time.set(at ?? (rig.time.value || rig.timeline$.value.start));
+}
+
+export function saveFigure(
+  rig: Rig,
+  path: string,
+  { view, mitre }: { view?: View; mitre?: boolean },
+  options: FigureOptions,
+): Promise<void> {
+  const body = thickBones(rig, { view: view ?? rig.state.model.body.view ?? bestView(rig), mitre });
+  return saveSvg(path, (document) => drawBody(body, { ...options, document }));
+}

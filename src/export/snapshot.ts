@@ -1,0 +1,38 @@
+import { firstFrameTime, timelineOf } from "../animation/timeline.js";
+import type { Snapshot } from "../formats/writing.js";
+import { withLength } from "../math/vector.js";
+import type { BodyDescription } from "../model/description.js";
+import { givenLength } from "../rig/bone-length.js";
+import { describe } from "../rig/describe.js";
+import type { Rig } from "../rig/rig.js";
+
+export function snapshotOf(
+  rig: Rig,
+  { body, fps }: { body?: { describe(): BodyDescription }; fps?: number },
+): Snapshot {
+  const { model } = rig.state;
+  const pose = rig.state.pose.copy();
+  const keyframings = rig.interpolators.map(({ node }) => pose.editsOf(node.index).keyframing!);
+  const atRest = pose.copy();
+  atRest.setClip(null);
+  return {
+    model,
+    description: { ...describe(rig.state), ...(body && { body: body.describe() }) },
+    clip: rig.state.clipNamed(rig.clip.value),
+    poser(clip) {
+      const poser = pose.copy();
+      poser.setClip(clip);
+      poser.setTime(0);
+      return poser;
+    },
+    span(clip) {
+      const timeline = timelineOf(clip, keyframings);
+      return { from: firstFrameTime(timeline), to: timeline.end, fps: fps ?? timeline.fps };
+    },
+    boneVectors: model.bones.map(({ tail, vector }, bone) => {
+      if (tail >= 0) return atRest.local(tail).position;
+      const length = givenLength(pose, bone);
+      return length === undefined ? vector : withLength(vector, length);
+    }),
+  };
+}

@@ -1,0 +1,44 @@
+import { appendSvg, svgRoot } from "../dom/elements.js";
+import { checkBetween, checkBoolean, checkFields } from "../model/check-values.js";
+import { located, RigError } from "../model/errors.js";
+import { baseName } from "../model/names.js";
+import type { Rig } from "../rig/rig.js";
+import { CAST_FIELDS, castOf, type CastOptions } from "../view/stage/cast.js";
+import { saveSvg } from "./save-svg.js";
+import { writeAtomically } from "./write-atomically.js";
+
+export interface ImageOptions extends CastOptions {
+  /** Pixels, up to 4,096. Default 800 by 800. */
+  readonly width?: number;
+  readonly height?: number;
+  /** The ground, with its grid and shadow. Default true. */
+  readonly grid?: boolean;
+}
+
+/** Saves a shaded picture of a rig as it is now: a PNG or, for a name that ends in .svg, an SVG that holds one. Returns warnings. */
+export async function saveImage(rig: Rig, path: string, options: ImageOptions = {}): Promise<string[]> {
+  checkFields(options, [...CAST_FIELDS, "width", "height", "grid"], "the image's options");
+  if (/\.(?!png$|svg$)\w+$/i.test(path))
+    throw new RigError("only PNG and SVG are written: end the name in .png or .svg", { file: path });
+  const [width, height] = (["width", "height"] as const).map((side) =>
+    Math.round(checkBetween(options[side] ?? 800, 1, 4096, `the ${side} of a shaded picture`)),
+  );
+  const { renderImage } = await import("./image/render-image.js");
+  const { png, warnings } = renderImage(
+    rig,
+    castOf(rig, options),
+    width,
+    height,
+    checkBoolean(options.grid ?? true, "grid"),
+  );
+  if (/\.svg$/i.test(path)) {
+    await saveSvg(path, (document) => {
+      const svg = svgRoot(document, width, height, `${baseName(rig.name ?? "A rig")}, 3D view`);
+      appendSvg(svg, "image", { width, height, href: `data:image/png;base64,${png.toString("base64")}` });
+      return svg;
+    });
+  } else {
+    await writeAtomically(path, png);
+  }
+  return warnings.map((warning) => located(warning, { file: rig.name }));
+}

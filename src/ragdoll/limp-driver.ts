@@ -1,0 +1,48 @@
+import { blend } from "../math/blend.js";
+import { inverse, product } from "../math/quaternion.js";
+import { combine } from "../math/steps.js";
+import { IDENTITY, matrixOf, untransformPoint, type Placement } from "../math/transform.js";
+import type { PoseModel } from "../model/check-layers.js";
+import { pathTo } from "../model/queries.js";
+import { NO_DRIVE, type Driver, type Underlying } from "../rig/driver.js";
+import type { Limp } from "./fall.js";
+
+export interface Limpness {
+  readonly limp: Limp;
+  /** 1 while it is limp, and down to 0 as it recovers. */
+  readonly weight: number;
+}
+
+export function limpDriver(read: () => Limpness | null): Driver {
+  return {
+    drive: (under) => drive(read(), under),
+    frozen() {
+      const now = read();
+      return limpDriver(() => now);
+    },
+  };
+}
+
+function drive(limpness: Limpness | null, under: Underlying): PoseModel {
+  if (!limpness) return NO_DRIVE;
+  const { limp, weight } = limpness;
+  const nodes = new Map(limp.nodes);
+  for (const [node, { position, rotation }] of limp.tops) {
+    // What lies above may still be animated, and must not carry the body off.
+    const above = pathTo(under.model, node)
+      .slice(0, -1)
+      .reduce<Placement>((world, own) => combine(world, under.local(own).placement), IDENTITY);
+    nodes.set(node, {
+      ...nodes.get(node),
+      position: untransformPoint(matrixOf(above), position) ?? position,
+      rotation: product(inverse(above.rotation), rotation),
+    });
+  }
+  if (weight === 1) return { nodes, controls: limp.controls };
+  return {
+    nodes: new Map([...nodes].map(([node, parts]) => [node, blend(under.local(node).placement, parts, weight)])),
+    controls: new Map(
+      [...limp.controls].map(([control, value]) => [control, under.control(control) * (1 - weight) + value * weight]),
+    ),
+  };
+}

@@ -1,0 +1,37 @@
+import { checkChoice, checkFields } from "../../model/check-values.js";
+import { RigError, show } from "../../model/errors.js";
+import type { Model } from "../../model/model.js";
+import type { Rig } from "../../rig/rig.js";
+import { Lifetime } from "../../stream/lifetime.js";
+import { LiveMesh } from "../live-mesh.js";
+import { Deformer } from "./deformer.js";
+import { SKINNING_METHODS, type SkinningMethod } from "./skinning.js";
+
+export interface PosedMeshOptions {
+  /** Default `linear`, as glTF specifies. Dual quaternions keep a limb's volume where it twists. */
+  readonly skinning?: SkinningMethod;
+}
+
+/** The stream of a node's mesh in the world, after its morph targets, its skin and its subdivision. */
+export function posedMesh(rig: Rig, node: string, options: PosedMeshOptions = {}): LiveMesh {
+  const { index, mesh } = rig.node(node);
+  const { skinning = "linear" } = checkFields(options, ["skinning"], "the mesh's options");
+  if (!mesh) throw new RigError(`node ${show(node)} has no mesh`, { file: rig.name });
+  const deformer = new Deformer(rig.state.pose, index, checkChoice(skinning, SKINNING_METHODS, "skinning"));
+  return new LiveMesh(new Lifetime(rig.lifetime), [rig.state.changes$], deformer);
+}
+
+/** Whether a node's mesh is more than its own vertices, moved by its matrix. */
+export function deforms({ nodes, meshes }: Model, node: number): boolean {
+  const { mesh, skin } = nodes[node];
+  return (
+    mesh !== null &&
+    (skin !== null || meshes[mesh].primitives.some(({ targets, subdivision }) => targets?.length || subdivision))
+  );
+}
+
+/** Whether a rig is shown by its meshes. A robot that lacks many of its mesh files would be scattered scraps. */
+export function showsMeshes({ nodes, meshes }: Model): boolean {
+  const sizes = nodes.flatMap(({ mesh }) => (mesh === null ? [] : [meshes[mesh].primitives.length]));
+  return sizes.filter(Boolean).length > (2 / 3) * sizes.length;
+}
