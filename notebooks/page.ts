@@ -52,3 +52,16 @@ export function table(rows: readonly (readonly (string | number)[])[]): HTMLTabl
   );
   return element;
 }
+
+/** With `enabled`, it follows that stream until `invalidation`. */
+export function button(
+  label: string,
+  onclick: () => void,
+  enabled?: Observable<boolean>,
+  invalidation?: Promise<unknown>,
+): HTMLButtonElement {
+  const element = Object.assign(document.createElement("button"), { type: "button", textContent: label, onclick });
+  const subscription = enabled?.subscribe((isEnabled) => (element.disabled = !isEnabled));
+  void invalidation?.then(() => subscription?.unsubscribe());
+  return element;
+}

@@ -14,6 +14,8 @@ const EXAMPLES = {
   "footsteps.js": [expect.stringMatching(/^(left foot down at \d\.\d s\n)+$/)],
   "knee-plot.js": [expect.stringMatching(/^the knees bend by up to [56]\d°\n$/), "docs/walker.svg"],
   "make-walker.js": [read("examples/walker.bvh")],
+  "skinned-arm.js": [""],
+  "skinning.js": [/(?<=```text\n)[^`]*/.exec(read("docs/skinning.md"))[0]],
   // The wing's root at 0.6, a yoke of 0.2, and panels of 1.42 and 1.4.
   "satellite.js": ["the tip ends 3.62 m out\nthe dish stops at 70°\n", "docs/satellite.svg"],
 };

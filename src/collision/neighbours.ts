@@ -5,15 +5,15 @@ const REACH = 1.5;
 
 /** Whether two limbs of one skeleton share a joint, or are so near along it that their flesh always meets. */
 export function areNeighbours(a: Limb, b: Limb, radii: number): boolean {
-  let between = 0;
-  // A parent's index is below its child's, so the later one climbs until the two ways meet.
-  for (let [low, high] = a.bone < b.bone ? [a, b] : [b, a]; between <= REACH * radii;) {
-    if (high.siblings === low.siblings) return true;
-    if (high.parent === low) return true;
-    if (!high.parent) return false;
-    high = high.parent;
-    between += high.rest.length;
-    if (high.bone < low.bone) [low, high] = [high, low];
-  }
-  return false;
+  const most = REACH * radii;
+  const nearA = jointsAbove(a, most);
+  return [...jointsAbove(b, most)].some(([joint, distance]) => distance + (nearA.get(joint) ?? Infinity) <= most);
+}
+
+/** A limb's own two joints and those above it within a distance, each known by the list of limbs that start there. */
+function jointsAbove(limb: Limb, most: number): Map<readonly Limb[], number> {
+  const joints = new Map([limb.children, limb.siblings].map((joint) => [joint, 0]));
+  for (let above = limb.parent, distance = 0; above && (distance += above.rest.length) <= most; above = above.parent)
+    joints.set(above.siblings, distance);
+  return joints;
 }

@@ -1,6 +1,6 @@
 // For each kind of joint: how the engine holds it, and how its result is read back as a local pose.
 
-import { swingAndTwist, withinLimit } from "../math/joint-limit.js";
+import { swingAndTwist } from "../math/joint-limit.js";
 import { fromAxisAngle, inverse, NO_ROTATION, product, rotate, turnFromTo, type Quat } from "../math/quaternion.js";
 import { clamp, DEGREE, dot, magnitude, subtract, withLength, type Vec3 } from "../math/vector.js";
 import { stepUnit } from "../model/queries.js";
@@ -26,20 +26,26 @@ export function ballJoint(
   const parentRotation = product(rotation, inverse(pose.local(link.node).rotation));
   const atRest = product(parentRotation, link.joint.rest);
   // A joint that started outside its limit would snap.
-  const { axis, min, max, swing } = widened(link.joint.limit, product(inverse(atRest), rotation), 0);
+  const turn = product(inverse(atRest), rotation);
+  const { axis, min, max, swing } = widened(link.joint.limit, turn, 0);
   const { range, middle } = centred(min, max);
   const toAxis = turnFromTo(X, axis);
-  const tilt = swing >= 179 ? null : ([-swing * DEGREE, swing * DEGREE] as const);
+  const [inParent, inChild] = [product(atRest, product(toAxis, fromAxisAngle(X, middle))), product(rotation, toAxis)];
+  // The engine bounds each way of tilting apart, which makes a square. Under a limit of the rig's own, that must fit in the cone.
+  const side = pose.editsOf(link.node).limit
+    ? 2 * Math.asin(Math.sin((swing * DEGREE) / 2) / Math.SQRT2)
+    : swing * DEGREE;
+  const now = product(inverse(inParent), inChild);
+  const tiltAbout = (about: number): [number, [number, number] | null] => {
+    const start = 2 * Math.atan(now[about - ABOUT_X] / now[3]);
+    return [about, swing >= 179 ? null : [Math.min(-side, start), Math.max(side, start)]];
+  };
   const offset = product(inverse(frameOf(link.parent!, pose).rotation), parentRotation);
   return {
-    inParent: { position, rotation: product(atRest, product(toAxis, fromAxisAngle(X, middle))) },
-    inChild: { position, rotation: product(rotation, toAxis) },
-    free: new Map([[ABOUT_X, range], ...(swing > 0 ? [ABOUT_Y, ABOUT_Z] : []).map((about) => [about, tilt] as const)]),
-    read(parent, own) {
-      const local = product(inverse(product(parent.rotation, offset)), own.rotation);
-      // The engine bounds each way of tilting apart, which leaves the corners of a square.
-      return withinLimit(local, link.joint.rest, { axis, min, max, swing });
-    },
+    inParent: { position, rotation: inParent },
+    inChild: { position, rotation: inChild },
+    free: new Map([[ABOUT_X, range], ...(swing > 0 ? [ABOUT_Y, ABOUT_Z].map(tiltAbout) : [])]),
+    read: (parent, own) => product(inverse(product(parent.rotation, offset)), own.rotation),
   };
 }
 

@@ -35,7 +35,7 @@ const LEAST = { mass: 0.3, inertia: 0.003 };
 const JOINT_FRICTION = 4;
 const SPIN_DAMPING = 0.6;
 /** It rests when no link has gone farther than this, at a person's size, for this long. */
-const REST = { metres: 0.003, degrees: 1.5, seconds: 0.5 };
+const REST = { metres: 0.008, degrees: 2, seconds: 0.5 };
 
 /** One fall, in a world of its own, so that the same start always gives the same result. */
 export class Simulation {

@@ -56,7 +56,7 @@ export function drawBody(body: Body, options: FigureOptions = {}): SVGSVGElement
 /** Draws a body and keeps up with it, at most once an animation frame and only when something has changed. */
 export function figure(body: Body, options: FigureOptions = {}): Live<SVGSVGElement> {
   const { rig } = body;
-  const { svg, layers, draw } = build(body, options, (byMeshes) => survey(rig, byMeshes));
+  const { svg, layers, draw } = build(body, options, (byMeshes) => survey(rig, (pose) => landmarks(pose, byMeshes)));
   const sources = [...rig.nodes, ...rig.bones, ...layers.flatMap((layer) => layer.sources ?? [])];
   const changes$ = new Derived(rig.lifetime, sources, () => ({}));
   return live(svg, changes$.pipe(skip(1), oncePerFrame()).subscribe(draw));

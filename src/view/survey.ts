@@ -69,19 +69,19 @@ export function landmarks(pose: Pose, byMeshes: boolean): Vec3[] {
   ];
 }
 
-/** The landmarks at times spread over the timeline. The live rig is untouched. */
-export function survey(rig: Rig, byMeshes = showsMeshes(rig.state.model)): Vec3[][] {
+/** What `look` finds at times spread over the timeline. The live rig is untouched. */
+export function survey<T>(rig: Rig, look: (pose: Pose) => T): T[] {
   const { start, end } = rig.timeline$.value;
   const pose = rig.state.pose.copy();
   return Array.from({ length: end > start ? POSES_SURVEYED : 1 }, (_, i) => {
     if (end > start) pose.setTime(start + ((end - start) * i) / (POSES_SURVEYED - 1));
-    return landmarks(pose, byMeshes);
+    return look(pose);
   });
 }
 
 /** The upright view that shows most of a rig's motion or, where it hardly moves, of its shape. */
 export function bestView(rig: Rig): View {
-  const poses = survey(rig);
+  const poses = survey(rig, (pose) => landmarks(pose, showsMeshes(pose.model)));
   const [front, side] = (["front", "side"] as const).map((view) => {
     const plane = viewPlane(view, rig.up);
     const [left, , right] = boundsOf(poses.flat().map((point) => project(plane, point)));

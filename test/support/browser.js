@@ -26,7 +26,10 @@ export function describeInBrowser(title, define) {
           server: { port: 0 },
         });
         await server.listen();
-        browser = await chromium.launch({ executablePath, args: ["--disable-quic"] });
+        browser = await chromium.launch({
+          executablePath,
+          args: ["--disable-quic", "--use-angle=swiftshader", "--enable-unsafe-swiftshader"],
+        });
       });
       afterAll(() => Promise.all([browser?.close(), server?.close()]));
       define(

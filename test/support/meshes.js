@@ -17,3 +17,14 @@ export function measure({ mesh }) {
   }
   return { area, volume, bounds: [box.min.toArray(), box.max.toArray()] };
 }
+
+/** A closed surface that is wound one way has each edge once in each direction. */
+export function isClosed({ indices }) {
+  const edges = Array.from(indices, (from, i) => `${from} ${indices[i % 3 === 2 ? i - 2 : i + 1]}`);
+  const distinct = new Set(edges);
+  return distinct.size === edges.length && edges.every((edge) => distinct.has(edge.split(" ").reverse().join(" ")));
+}
+
+export const pointsOf = (values) =>
+  Array.from({ length: values.length / 3 }, (_, i) => [...values.slice(3 * i, 3 * i + 3)]);
+export const gap = (a, b) => Math.hypot(...a.map((value, i) => value - b[i]));

@@ -23,3 +23,16 @@ export const anyRotation = fc
   .tuple(anyNumber(1), anyNumber(1), anyNumber(1), anyNumber(1))
   .filter((q) => Math.hypot(...q) > 0.1)
   .map((q) => q.map((value) => value / Math.hypot(...q)));
+
+/** Numbers from 0 to 1, the same for the same seed. */
+export function seeded(seed) {
+  return () => (seed = (Math.imul(seed, 1664525) + 1013904223) >>> 0) / 2 ** 32;
+}
+
+/** Turns every node by up to `degrees`, about any axis or, in a flat rig, about z. */
+export function scramble(rig, random, degrees) {
+  const anyAxis = () => (rig.dimensions === 2 ? [0, 0, 1] : [0, 0, 0].map(() => random() - 0.5));
+  rig.batch(() =>
+    rig.nodes.forEach((node) => node.set({ rotation: { axis: anyAxis(), angle: degrees * (2 * random() - 1) } })),
+  );
+}

@@ -3,9 +3,9 @@
 import { magnitude, type Vec3 } from "../../math/vector.js";
 import { RigError, show } from "../../model/errors.js";
 import type { Model } from "../../model/model.js";
-import { isWithin, leaderOf, pathTo } from "../../model/queries.js";
+import { isControlled, isWithin, leaderOf, pathTo } from "../../model/queries.js";
 import { anatomyOf } from "../../surface/anatomy.js";
-import { limbsOf } from "../../surface/skeleton.js";
+import { limbsOf, type Limb } from "../../surface/skeleton.js";
 import { pivotOf } from "../pivots.js";
 import type { Joints } from "./chain.js";
 
@@ -15,12 +15,15 @@ export function jointsToReach(model: Model, node: number, offset: Vec3, from: nu
   const below = belowOn(model, path, from);
   const controls = controlsOn(model, below, ["rotate", "translate"]);
   if (controls.length > 0) return { path, offset, turning: [], controls };
+  const isMachine =
+    from === null && model.skins.length === 0 && model.nodes.some((_, other) => isControlled(model, other));
+  const limbs = limbsOf(model);
   // Of nodes in one spot, the last turns least else with it.
-  const levers = below.filter(
-    (_, i) => magnitude(i + 1 < below.length ? model.nodes[below[i + 1]].rest.position : offset) > 0,
-  );
-  const top = from ?? topOfLimb(model, levers, node);
-  const turning = levers.filter((lever) => lever >= top);
+  const levers = below
+    .filter((_, i) => magnitude(i + 1 < below.length ? model.nodes[below[i + 1]].rest.position : offset) > 0)
+    .map((lever) => withItsChildren(model, limbs, lever));
+  const top = from ?? topOfLimb(model, limbs, levers, node);
+  const turning = isMachine ? [] : [...new Set(levers)].filter((lever) => lever >= top);
   if (turning.length === 0)
     throw new RigError(`no joint moves node ${show(model.nodes[node].name)}`, { file: model.name });
   return { path, offset, turning, controls };
@@ -32,7 +35,19 @@ export function jointsToAim(model: Model, node: number, from: number | null): Jo
   const nearest = path.findLast((other) => controlsOn(model, [other], ["rotate"]).length > 0);
   const below = belowOn(model, path, from ?? nearest ?? node);
   const controls = controlsOn(model, below, ["rotate"]);
-  return { path, offset: [0, 0, 0], turning: controls.length > 0 ? [] : below, controls };
+  const limbs = limbsOf(model);
+  return {
+    path,
+    offset: [0, 0, 0],
+    turning: controls.length > 0 ? [] : [...new Set(below.map((own) => withItsChildren(model, limbs, own)))],
+    controls,
+  };
+}
+
+/** Turning a bone's own node must not leave its child bones behind. */
+function withItsChildren(model: Model, limbs: readonly Limb[], node: number): number {
+  const limb = limbs.find(({ bone }) => model.bones[bone].node === node);
+  return limb ? pivotOf(model, limb) : node;
 }
 
 function belowOn(model: Model, path: readonly number[], from: number | null): readonly number[] {
@@ -48,8 +63,7 @@ function controlsOn({ nodes, controls }: Model, path: readonly number[], types: 
 }
 
 /** An arm or a leg up to its shoulder or hip, or a torso down to the hips. */
-function topOfLimb(model: Model, levers: readonly number[], node: number): number {
-  const limbs = limbsOf(model);
+function topOfLimb(model: Model, limbs: readonly Limb[], levers: readonly number[], node: number): number {
   const { parts, girdles } = anatomyOf(limbs);
   const carried = limbs.filter((limb) => pivotOf(model, limb) === levers.at(-1));
   let limb =

@@ -4,6 +4,7 @@ import { looseEnds } from "../../model/queries.js";
 import type { Targets } from "../../motion/measure.js";
 import type { Rig } from "../../rig/rig.js";
 import type { Input } from "../../stream/input.js";
+import { selectionAfter } from "../selection.js";
 import { ACCENT, INK, type Layer, type Scene } from "./layer.js";
 
 interface Marker {
@@ -17,13 +18,8 @@ export function jointLayer({ svg, body, place }: Scene, selection: Input<Targets
   const group = appendSvg(svg, "g", { class: "joints", cursor: "pointer" });
   const markers = markersOf(body.rig);
   const isSelected = ({ list, name }: Marker): boolean => selection.value[list]?.includes(name) ?? false;
-  const choose = (marker: Marker, extend: boolean): void => {
-    const { list, name } = marker;
-    const { nodes = [], bones = [] } = extend ? selection.value : {};
-    const others = { nodes, bones }[list].filter((other) => other !== name);
-    const leaves = extend && isSelected(marker) && nodes.length + bones.length > 1;
-    selection.set({ nodes, bones, [list]: leaves ? others : [...others, name] });
-  };
+  const choose = ({ list, name }: Marker, extend: boolean): void =>
+    selection.set(selectionAfter(selection.value, list, name, extend));
   // Of joints in the same spot, the one nearest the root lies on top.
   const dots = markers.toReversed().map((marker) => {
     const dot = appendSvg(group, "circle", { role: "button", tabindex: 0, "aria-label": marker.name });

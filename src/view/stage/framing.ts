@@ -23,6 +23,8 @@ export interface Framing {
   /** The camera stands `distance` from the centre, along `plane.toward`. */
   readonly plane: ViewPlane;
   readonly distance: number;
+  /** The points that lie farthest out in the picture, from the centre. */
+  readonly edges: readonly Vec3[];
 }
 
 /** A view from the front, a little to the right and above, that takes in all the points with `margin` to spare. */
@@ -34,16 +36,31 @@ export function frame(points: readonly Vec3[], upAxis: Axis, aspect: number, mar
   const seen = points.map((point) => [dot(point, plane.right), dot(point, plane.up), dot(point, toward)] as const);
   const middle = lerp(...boxOf(seen), 0.5);
   const size = distance(...boxOf(points)) || 1;
+  const centre = add(scaled(right, middle[0]), add(scaled(plane.up, middle[1]), scaled(toward, middle[2])));
+  const farthest = (way: Vec3): Vec3 =>
+    points.reduce((a, b) => (dot(b, way) > dot(a, way) ? b : a), points[0] ?? centre);
+  const edges = [right, plane.up]
+    .flatMap((way) => [way, scaled(way, -1)])
+    .map((way) => subtract(farthest(way), centre));
+  return { centre, size, plane, edges, distance: Math.max(size, distanceToSee(points, centre, plane, aspect, margin)) };
+}
+
+/** How far from `centre` a camera must stand to have all the points in its picture. */
+export function distanceToSee(
+  points: readonly Vec3[],
+  centre: Vec3,
+  { right, up, toward }: ViewPlane,
+  aspect: number,
+  margin: number,
+): number {
   const slope = Math.tan((FIELD_OF_VIEW / 2) * DEGREE) / (1 + margin);
-  const back = seen
-    .map((point) => subtract(point, middle))
-    .reduce((most, [x, y, z]) => Math.max(most, z + Math.max(Math.abs(x) / aspect, Math.abs(y)) / slope), size);
-  return {
-    centre: add(scaled(right, middle[0]), add(scaled(plane.up, middle[1]), scaled(toward, middle[2]))),
-    size,
-    plane,
-    distance: back,
-  };
+  return points
+    .map((point) => subtract(point, centre))
+    .reduce(
+      (most, way) =>
+        Math.max(most, dot(way, toward) + Math.max(Math.abs(dot(way, right)) / aspect, Math.abs(dot(way, up))) / slope),
+      0,
+    );
 }
 
 export function groundUnder(points: readonly Vec3[], upAxis: Axis, size: number): number {

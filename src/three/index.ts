@@ -1,0 +1,1 @@
+export { view3d, type View3d, type View3dOptions } from "./view-3d.js";
