@@ -153,7 +153,7 @@ test("a flat rig stays in its plane", async () => {
     [0, 0],
     1e-3,
   );
-  expect(rig.bone("b").value.tail[1]).toBeLessThan(1);
+  expect(rig.bone("a").value.tail[1]).toBeLessThan(1);
 });
 
 test("a machine goes limp through its controls: a hinge hangs, and a slide stops at its end", async () => {

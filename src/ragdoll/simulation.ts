@@ -32,7 +32,7 @@ const DENSITY = 1000;
 /** Every link has this much more, so that none is too light for the solver, in kg and kg m². */
 const LEAST = { mass: 0.3, inertia: 0.003 };
 /** How fast a joint loses its speed, as flesh and bearings make it do, and how fast a link loses its spin. */
-const JOINT_FRICTION = 4;
+const JOINT_FRICTION = 12;
 const SPIN_DAMPING = 0.6;
 /** It rests when no link has gone farther than this, at a person's size, for this long. */
 const REST = { metres: 0.008, degrees: 2, seconds: 0.5 };

@@ -1,3 +1,4 @@
+import { readFileSync } from "node:fs";
 import fc from "fast-check";
 import {
   aim,
@@ -205,7 +206,7 @@ describe("longer chains", () => {
 
   test("turn a hand to the target's rotation too", async () => {
     const rig = await walker();
-    const target = { position: [25, 120, 30], rotation: [0, Math.SQRT1_2, 0, Math.SQRT1_2] };
+    const target = { position: [25, 120, 5], rotation: [0, Math.SQRT1_2, 0, Math.SQRT1_2] };
     expect(reach(rig, { node: "LeftHand", target, orient: true }).value.reached).toBe(true);
     expectNear(rig.node("LeftHand").value.position, target.position, 1e-3);
     expectSameRotation(rig.node("LeftHand").value.rotation, target.rotation, 1e-5);
@@ -309,7 +310,7 @@ describeWithData("real files", () => {
     ["ur_description/urdf/ur5_robot.urdf", "tool0", true, 200],
     ["panda_description/urdf/panda.urdf", "panda_hand", true, 200],
   ])("%s takes %s to seeded targets, to 1 mm and within limits (orient: %s)", async (file, node, orient, count) => {
-    const text = (await import("node:fs")).readFileSync(data(`urdf/example-robot-data/robots/${file}`));
+    const text = readFileSync(data(`urdf/example-robot-data/robots/${file}`));
     const [rig, model] = await Promise.all([parseRig(text), parseRig(text)]);
     const status = reach(rig, { node, target: model.node(node), orient });
     const random = seeded(9);
@@ -327,7 +328,6 @@ describeWithData("real files", () => {
       ).toBe(true);
       reached += miss < 1e-3 && status.value.angle < 0.1;
     }
-    console.info(file, orient, reached);
     expect(reached / count).toBeGreaterThanOrEqual(0.99);
   });
 

@@ -119,3 +119,42 @@ export const gltfJson = () => ({
     { byteLength: 36, uri: `data:application/octet-stream;base64,${base64(0, 0, 0, 1, 0, 0, 0, 1, 0)}` },
   ],
 });
+
+/** A strip of two squares along x, skinned to two bones. The elbow at x = 1 turns 90° in the first second. */
+export const SKINNED_VIRCHOR = `<node id="root">
+ <transformation id="root" geometry="translation" x="0" y="0" z="5"/>
+ <node id="upper"><bone id="upper" x="1" y="0" z="0"/></node>
+ <node id="elbow">
+  <transformation id="elbow" geometry="translation" x="1" y="0" z="0"/>
+  <node id="bend">
+   <interpolator id="bend" type="transformation" size="2">
+    <schedule begin="0" dur="1" ini="2" end="1"/>
+    <transformation geometry="rotation" angle="100" x="0" y="0" z="1"/>
+    <transformation geometry="rotation" angle="10" x="0" y="0" z="1"/>
+   </interpolator>
+   <node id="fore"><bone id="fore" xlink:href="#upper" x="1" y="0" z="0"/></node>
+  </node>
+ </node>
+ <node id="skin">
+  <subdivision id="skin" levels="1" bones="2" subdivision_algorithm="Loop" level0_vertices="6" max_faces="99">
+   <color r="1" g="0.5" b="0"/>
+   <tabvertex size="6">
+    <vertex index="1"> 0 0 0 </vertex> <vertex index="2"> 1 0 0 </vertex> <vertex index="3"> 2 0 0 </vertex>
+    <vertex index="6"> 2 1 0 </vertex> <vertex index="5"> 1 1 0 </vertex> <vertex index="4"> 0 1 0 </vertex>
+   </tabvertex>
+   <tabface size="4">
+    <face index="1"> 1 2 5 </face> <face index="2"> 1 5 4 </face>
+    <face index="3"> 2 3 6 </face> <face index="4"> 2 6 5 </face>
+   </tabface>
+   <tabboneref size="2">
+    <boneref index="1" xlink:href="#upper"/> <boneref index="2" xlink:href="#fore"/>
+   </tabboneref>
+   <tabvertexbone size="5">
+    <vertex index="1" size="1"> 1 1.0 </vertex> <vertex index="2" size="2"> 1 0.5 2 0.5 </vertex>
+    <vertex index="3" size="1"> 2 1.0 </vertex> <vertex index="6" size="1"> 2 1.0 </vertex>
+    <vertex index="5" size="3"> 1 0.3333 2 0.3333 2 0.3333 </vertex>
+   </tabvertexbone>
+  </subdivision>
+ </node>
+</node>
+`;

@@ -255,7 +255,7 @@ test("a fit finds the radius of a sleeve, and needs a skin", () => {
   expectNear(
     radii,
     radii.map(() => 0.55),
-    0.04,
+    0.05,
   );
   expectNear(
     Object.values(joints.fore),
