@@ -51,6 +51,7 @@ const skin = await skinning(
 );
 report(`${basename(character ?? WALKER)}: ${skin.vertices} skinned vertices`, [
   ["linear blend", skin.linear, "three.js, getVertexPosition", skin.three, 4],
+  ["linear blend, with normals", skin.withNormals, "three.js, getVertexPosition", skin.three],
   ["dual quaternions", skin.dualQuaternion, "three.js, getVertexPosition", skin.three],
 ]);
 

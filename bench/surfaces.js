@@ -7,14 +7,14 @@ import { loadWithThree } from "../test/support/three-gltf.js";
 
 const STEP = 1 / 59.94;
 
-/** Each moves the clip and gets every vertex's position. Ours gets the normals too, where the mesh has any. */
+/** Each moves the clip and gets every vertex's position. */
 export async function skinning(bytes) {
   const rig = await parseRig(bytes);
   const timeOf = (frame) => (frame * STEP) % rig.clips[0].duration;
   const { objects, animations } = await loadWithThree(bytes);
   const [[index, theirs]] = [...objects].filter(([, object]) => object.isSkinnedMesh);
-  const oursBy = (method) => {
-    const mesh = posedMesh(rig, `#${index}`, { skinning: method });
+  const oursBy = (options) => {
+    const mesh = posedMesh(rig, `#${index}`, options);
     return (frame) => (rig.time.set(timeOf(frame)), mesh.buffers().primitives[0].positions);
   };
 
@@ -32,7 +32,7 @@ export async function skinning(bytes) {
     return out;
   };
 
-  const linear = oursBy("linear");
+  const linear = oursBy({ normals: false });
   const [got, expected] = [linear(17), three(17)];
   const size = got.reduce((most, value) => Math.max(most, Math.abs(value)));
   for (let i = 0; i < got.length; i += 3) {
@@ -42,7 +42,13 @@ export async function skinning(bytes) {
       .distanceTo(new Vector3().fromArray(got, i));
     assert(gap < 1e-4 * size, "ours and three.js disagree on a skinned vertex");
   }
-  return { vertices: out.length / 3, linear, dualQuaternion: oursBy("dual-quaternion"), three };
+  return {
+    vertices: out.length / 3,
+    linear,
+    withNormals: oursBy({}),
+    dualQuaternion: oursBy({ skinning: "dual-quaternion", normals: false }),
+    three,
+  };
 }
 
 /** Turning the root rewrites every vertex in place, which is the cheapest way to rebuild the body. */

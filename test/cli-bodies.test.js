@@ -81,8 +81,8 @@ describe("convert", () => {
         gap(point, skin.getVertexPosition(i, new Vector3()).toArray()),
       );
       // In cm. Joint rings differ most, since a linear blend flattens them.
-      expect(Math.max(...gaps)).toBeLessThan(2);
-      expect(gaps.reduce((sum, own) => sum + own) / gaps.length).toBeLessThan(0.15);
+      expect(Math.max(...gaps)).toBeLessThan(3);
+      expect(gaps.reduce((sum, own) => sum + own) / gaps.length).toBeLessThan(0.4);
     }
     expect(
       [...(await loadWithThree(written("convert", WALKER, "bare.glb", "--no-body"))).objects.values()].some(

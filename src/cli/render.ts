@@ -7,7 +7,7 @@ import { standIn } from "../surface/solid/fit-body.js";
 import { saveFigure, showMoment, withBody, type BodyFlags } from "./bodies.js";
 import { number, openRig, pixels, printWarnings, rigCommand, withPicture, type RigFlags } from "./options.js";
 
-interface RenderFlags extends RigFlags, BodyFlags, PosedMeshOptions {
+interface RenderFlags extends RigFlags, BodyFlags, Pick<PosedMeshOptions, "skinning"> {
   output: string;
   at?: number;
   view?: View | "3d";

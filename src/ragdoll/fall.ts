@@ -44,11 +44,14 @@ export class Fall {
           this.controls.set(leaderOf(controls, control), pose.controlValue(leaderOf(controls, control)));
     });
     const parents = new Set(links.map(({ parent }) => parent));
-    for (const link of links) {
+    const shapesOn = (link: Link): Shape[] => shapes.filter((shape) => carriers[shape.node] === link);
+    const needed = links.filter(
+      (link) => link.joint.kind !== "animated" || parents.has(link) || shapesOn(link).length > 0,
+    );
+    for (const link of needed.toReversed())
+      simulation.addLink(link, frameOf(link, pose), shapesOn(link), frameOf(link, earlier), seconds);
+    for (const link of needed) {
       const { node, parent, joint } = link;
-      const own = shapes.filter((shape) => carriers[shape.node] === link);
-      if (joint.kind === "animated" && own.length === 0 && !parents.has(link)) continue;
-      simulation.addLink(link, frameOf(link, pose), own, frameOf(link, earlier), seconds);
       const frames = (): [Frame, Frame] => [simulation.frameOf(parent!), simulation.frameOf(link)];
       if (joint.kind === "animated") {
         this.led.set(link, frameOf(link, pose));

@@ -23,7 +23,7 @@ export function shapesOf(pose: Pose, body: Body3d | null): Shape[] {
     }));
   return nodes.flatMap(({ mesh }, node) => {
     if (mesh === null) return [];
-    const deformer = new Deformer(pose, node, "linear");
+    const deformer = new Deformer(pose, node, "linear", false);
     deformer.update();
     const points = deformer.mesh.primitives.flatMap(({ positions }) =>
       Array.from({ length: positions.length / 3 }, (_, i) => vertexAt(positions, i)),

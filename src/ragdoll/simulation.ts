@@ -3,9 +3,10 @@ import { areNeighbours } from "../collision/neighbours.js";
 import { capsuleOverlap } from "../math/capsules.js";
 import { inverse, product, rotate, toRotationVector, turnBetween, turnFromTo, type Quat } from "../math/quaternion.js";
 import type { Placement } from "../math/transform.js";
-import { across, add, cross, distance, lerp, scaled, subtract, type Vec3 } from "../math/vector.js";
+import { across, add, cross, distance, lerp, magnitude, scaled, subtract, type Vec3 } from "../math/vector.js";
 import { quaternionOf, vectorOf, xyz, xyzw, type Rapier, type RigidBody, type World } from "./engine.js";
 import type { Link } from "./links.js";
+import { loadAbout, NO_MASSES, oneMass, together, type Masses } from "./masses.js";
 import type { Shape } from "./shapes.js";
 
 export type Frame = Pick<Placement, "position" | "rotation">;
@@ -29,25 +30,32 @@ export interface Setting {
 }
 
 const DENSITY = 1000;
-/** Every link has this much more, so that none is too light for the solver, in kg and kg m². */
-const LEAST = { mass: 0.3, inertia: 0.003 };
-/** How fast a joint loses its speed, as flesh and bearings make it do, and how fast a link loses its spin. */
-const JOINT_FRICTION = 12;
-const SPIN_DAMPING = 0.6;
+/** Every link has this much more, in kg and kg m², and a share of what hangs from it, so that none is too light for the solver. */
+const LEAST = { mass: 0.1, inertia: 0.001, share: 0.02 };
+/** The part of its speed that a joint loses in a second, as flesh and bearings make it do, and that a link loses of its spin. */
+const JOINT_FRICTION = 3;
+const SPIN_DAMPING = 0.3;
+/** A heap can tremble and creep for long. Once it has been slow for a while, its damping grows by this much a second. */
+const CALMING = { slowerThan: 0.5, after: 1, rate: 15 };
 /** It rests when no link has gone farther than this, at a person's size, for this long. */
 const REST = { metres: 0.008, degrees: 2, seconds: 0.5 };
+
+const STEPS_A_LOOK = 4;
 
 /** One fall, in a world of its own, so that the same start always gives the same result. */
 export class Simulation {
   private readonly world: World;
   private readonly events: EventQueue;
   private readonly bodies = new Map<Link, RigidBody>();
+  /** Of each link with all that hangs from it. */
+  private readonly masses = new Map<Link, Masses>();
   private readonly floor: RigidBody;
   /** By collider. */
   private readonly shapes = new Map<number, Shape>();
   private readonly mayTouch = new Map<string, boolean>();
   private readonly hooks: PhysicsHooks;
   /** Where the links were when they last moved to speak of, and how long ago that is. */
+  private slowSeconds = 0;
   private still = { frames: [] as Frame[], steps: 0 };
 
   constructor(
@@ -79,7 +87,7 @@ export class Simulation {
     return this.still.steps * this.setting.step >= REST.seconds;
   }
 
-  /** `earlier` is where the link was `seconds` ago. */
+  /** Add children before their parents. `earlier` is where the link was `seconds` ago. */
   addLink(link: Link, frame: Frame, shapes: readonly Shape[], earlier: Frame, seconds: number): void {
     const { RigidBodyDesc, ColliderDesc, ActiveHooks } = this.rapier;
     const { scale } = this.setting;
@@ -90,13 +98,7 @@ export class Simulation {
         .setTranslation(...this.inside(frame.position))
         .setRotation(xyzw(frame.rotation))
         .setAngularDamping(SPIN_DAMPING)
-        .setCanSleep(false)
-        .setAdditionalMassProperties(
-          LEAST.mass,
-          xyz([0, 0, 0]),
-          xyz([LEAST.inertia, LEAST.inertia, LEAST.inertia]),
-          xyzw([0, 0, 0, 1]),
-        ),
+        .setCanSleep(false),
     );
     this.bodies.set(link, body);
     for (const shape of shapes) {
@@ -117,7 +119,7 @@ export class Simulation {
       if (collider) this.shapes.set(this.world.createCollider(collider, body).handle, shape);
     }
     if (link.joint.kind === "animated") return;
-    body.recomputeMassPropertiesFromColliders();
+    this.weigh(link, body);
     const spin = scaled(toRotationVector(product(frame.rotation, inverse(earlier.rotation))), 1 / seconds);
     const velocity = scaled(subtract(frame.position, earlier.position), scale / seconds);
     // The engine's velocity is that of the centre of mass.
@@ -146,10 +148,12 @@ export class Simulation {
     joint.setContactsEnabled(false);
     // Only the raw set can limit each axis of a ball joint.
     const { raw } = world.impulseJoints;
+    const load = loadAbout(this.masses.get(link)!, vectorOf(child.translation()));
     for (const [axis, range] of free) {
       const unit = axis < 3 ? this.setting.scale : 1;
       if (range) raw.jointSetLimits(joint.handle, axis, range[0] * unit, range[1] * unit);
-      raw.jointConfigureMotorVelocity(joint.handle, axis, 0, JOINT_FRICTION);
+      raw.jointConfigureMotorModel(joint.handle, axis, rapier.MotorModel.ForceBased as number);
+      raw.jointConfigureMotorVelocity(joint.handle, axis, 0, JOINT_FRICTION * (axis < 3 ? load.mass : load.inertia));
     }
   }
 
@@ -159,11 +163,13 @@ export class Simulation {
     body.setNextKinematicTranslation(xyz(this.inside(position)));
     body.setNextKinematicRotation(xyzw(rotation));
     this.still = { frames: [], steps: 0 };
+    this.slowSeconds = 0;
   }
 
   step(): void {
     this.world.step(this.events, this.hooks);
-    if (++this.still.steps % 4 !== 0) return;
+    if (++this.still.steps % STEPS_A_LOOK !== 0) return;
+    this.calm();
     const frames = Array.from(this.bodies.values(), (body) => this.frameOfBody(body));
     const hasMoved = ({ position, rotation }: Frame, before: Frame | undefined): boolean =>
       !before ||
@@ -179,6 +185,37 @@ export class Simulation {
   free(): void {
     this.world.free();
     this.events.free();
+  }
+
+  private calm(): void {
+    const bodies = [...this.bodies.values()];
+    const isSlow = bodies.every((body) => magnitude(vectorOf(body.linvel())) < CALMING.slowerThan);
+    this.slowSeconds = isSlow ? this.slowSeconds + STEPS_A_LOOK * this.setting.step : 0;
+    const damping = CALMING.rate * Math.max(0, this.slowSeconds - CALMING.after);
+    for (const body of bodies) {
+      body.setLinearDamping(damping);
+      body.setAngularDamping(SPIN_DAMPING + damping);
+    }
+  }
+
+  private weigh(link: Link, body: RigidBody): void {
+    const hanging = this.masses.get(link) ?? NO_MASSES;
+    const load = loadAbout(hanging, vectorOf(body.translation()));
+    const inertia = LEAST.inertia + LEAST.share * load.inertia;
+    body.setAdditionalMassProperties(
+      LEAST.mass + LEAST.share * load.mass,
+      xyz([0, 0, 0]),
+      xyz([inertia, inertia, inertia]),
+      xyzw([0, 0, 0, 1]),
+      true,
+    );
+    body.recomputeMassPropertiesFromColliders();
+    const all = together(
+      hanging,
+      oneMass(body.mass(), vectorOf(body.worldCom()), Math.max(...vectorOf(body.principalInertia()))),
+    );
+    this.masses.set(link, all);
+    if (link.parent) this.masses.set(link.parent, together(this.masses.get(link.parent) ?? NO_MASSES, all));
   }
 
   private frameOfBody(body: RigidBody): Frame {

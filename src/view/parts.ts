@@ -28,7 +28,7 @@ const silhouettes = new WeakMap<Primitive, Silhouette>();
 
 export function partsOf(rig: Rig, plane: ViewPlane, skinning?: SkinningMethod): Part[] {
   return rig.nodes.flatMap((node) => {
-    const posed = deforms(rig.state.model, node.index) ? posedMesh(rig, node.name, { skinning }) : null;
+    const posed = deforms(rig.state.model, node.index) ? posedMesh(rig, node.name, { skinning, normals: false }) : null;
     return (node.mesh?.primitives ?? []).flatMap((source, i): Part[] => {
       if ((source.mode ?? "triangles") !== "triangles") return [];
       const rest = source.subdivision

@@ -48,7 +48,7 @@ function extremesOf(mesh: Mesh): Vec3[] {
 function meshLandmarks(pose: Pose, node: number, mesh: Mesh): Vec3[] {
   if (deforms(pose.model, node)) {
     if (!deformers.has(pose)) deformers.set(pose, []);
-    const deformer = (deformers.get(pose)![node] ??= new Deformer(pose, node, "linear"));
+    const deformer = (deformers.get(pose)![node] ??= new Deformer(pose, node, "linear", false));
     deformer.update();
     return extremesOf(deformer.mesh);
   }

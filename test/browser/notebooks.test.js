@@ -124,12 +124,12 @@ describeInBrowser("notebooks", (open, server) => {
   });
 
   test.skipIf(!existsSync(data("")))("the notebooks open a GLB, and a robot with COLLADA meshes", async () => {
-    const { page, body, status } = await playground();
+    const { page, status } = await playground();
     await page.locator("input[type=file]").setInputFiles(data("gltf/Fox.glb"));
     await eventually(() => status.textContent()).toContain("Fox.glb");
     await page.getByLabel("Clip", { exact: true }).selectOption({ label: "Run" });
     await eventually(() => page.getByRole("timer").textContent()).toMatch(/ \/ 1\.16 s$/);
-    await expectChange([body], () => afterFrames(page, 2));
+    await expectChange([page.locator(".parts")], () => afterFrames(page, 2));
 
     const robot = (path) => data(`urdf/example-robot-data/robots/ur_description/${path}`);
     const meshes = readdirSync(robot("meshes/ur5/visual")).map((name) => robot(`meshes/ur5/visual/${name}`));

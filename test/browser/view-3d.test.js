@@ -30,7 +30,7 @@ function spyOnWebGl() {
 }
 
 describeInBrowser("the 3D view", (open) => {
-  /** A page with nothing but a view at its top left. `rig`, `view`, `selection` and `lib` are globals there. */
+  /** A page with a view at its top left. `rig`, `view`, `selection` and `lib` are globals there. */
   async function viewOf(file, options = {}, prepare = spyOnWebGl) {
     const page = await open("/local-and-world.html");
     await page.locator("svg").first().waitFor();
@@ -43,7 +43,8 @@ describeInBrowser("the 3D view", (open) => {
         const rig = await lib.parseRig(${JSON.stringify(FILES[file])});
         const selection = lib.input({});
         const view = view3d(rig, { width: 500, height: 500, selection, trails: selection, ...${JSON.stringify(options)} });
-        document.body.replaceChildren(Object.assign(view, { style: "position: fixed; left: 0; top: 0" }));
+        document.querySelector("main").style.visibility = "hidden";
+        document.body.append(Object.assign(view, { style: "position: fixed; left: 0; top: 0; background: white" }));
         Object.assign(window, { lib, rig, selection, view });`,
     });
     await page.waitForFunction("window.view");
@@ -123,7 +124,7 @@ describeInBrowser("the 3D view", (open) => {
 
   test("a skin is picked by its heaviest joint", async () => {
     const page = await viewOf("skin");
-    await page.mouse.click(...(await page.evaluate("view.toPixels([1.9, 0.5, 5])")));
+    await page.mouse.click(...(await page.evaluate("view.toPixels([1.9, 0.3, 5])")));
     expect(await page.evaluate("selection.value.nodes")).toEqual(["fore"]);
   });
 
@@ -154,7 +155,7 @@ describeInBrowser("the 3D view", (open) => {
     const page = await viewOf("walker", {}, () => (HTMLCanvasElement.prototype.getContext = () => null));
     await page.getByRole("button", { name: "Head_End" }).click();
     expect(await page.evaluate("[view.is3d, selection.value.nodes]")).toEqual([false, ["Head_End"]]);
-    expect(await page.locator(".body path").count()).toBeGreaterThan(3);
+    expect(await page.locator("body > div .body path").count()).toBeGreaterThan(3);
   });
 
   test("Skinning shows how much volume each surface keeps", async () => {

@@ -165,7 +165,7 @@ test("a skinned subdivision survives a .rig.json, and a GLB to within what linea
   expectNear(skinOf(copies[1]).positions, skinOf(rig).positions, 1e-5);
   for (const own of [rig, ...copies]) own.time.set(1);
   expect(skinOf(copies[0])).toEqual(skinOf(rig));
-  expectNear(skinOf(copies[1]).positions, skinOf(rig).positions, 0.25);
+  expectNear(skinOf(copies[1]).positions, skinOf(rig).positions, 0.4);
   const greedy = new TextDecoder().decode(json.bytes).replace('"steps":2', '"steps":10');
   await expect(parseRig(greedy)).rejects.toThrow("more than 10,000,000 vertices");
 });

@@ -32,6 +32,7 @@ export class Deformer implements Mesher {
     private readonly pose: Pose,
     private readonly node: number,
     method: SkinningMethod,
+    withNormals: boolean,
   ) {
     const { nodes, nodeIndex, meshes, skins } = pose.model;
     const mesh = meshes[nodes[node].mesh!];
@@ -45,7 +46,7 @@ export class Deformer implements Mesher {
         )
       : rigid;
     this.pipelines = mesh.primitives.map((source) =>
-      pipelineOf(source, source.joints ? skinned : rigid, skinned !== rigid),
+      pipelineOf(source, source.joints ? skinned : rigid, skinned !== rigid, withNormals),
     );
     this.palettes = [...new Set(this.pipelines.map(({ palette }) => palette))];
     const primitives = this.pipelines.map(({ source, levels }) => {
@@ -82,8 +83,9 @@ export class Deformer implements Mesher {
   }
 }
 
-function pipelineOf(source: Primitive, palette: Palette, hasSkin: boolean): Pipeline {
-  const { positions, normals, targets, subdivision } = source;
+function pipelineOf(source: Primitive, palette: Palette, hasSkin: boolean, withNormals: boolean): Pipeline {
+  const { positions, targets, subdivision } = source;
+  const normals = withNormals ? source.normals : undefined;
   const lengths = [
     positions.length,
     ...(subdivision ? subdivided(source).steps.map(({ first }) => 3 * (first.length - 1)) : []),

@@ -31,7 +31,10 @@ export function influencesOf(primitive: Primitive): Influences {
       groups.set(key, { shares: shares.length > 0 ? shares.sort((a, b) => b[1] - a[1]) : [[0, 1]], vertices: [] });
     groups.get(key)!.vertices.push(vertex);
   }
-  const all = [...groups.values()];
+  // Groups of a size lie together, so that the processor foresees how long each loop over them is.
+  const all = [...groups.values()].sort(
+    (a, b) => a.shares.length - b.shares.length || a.vertices.length - b.vertices.length,
+  );
   const starts = (lengths: number[]): Uint32Array => {
     let sum = 0;
     return Uint32Array.from([0, ...lengths], (length) => (sum += length));

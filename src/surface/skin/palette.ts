@@ -1,4 +1,4 @@
-import { mat3, quat2 } from "gl-matrix";
+import { mat3, quat, quat2 } from "gl-matrix";
 import { placementOf } from "../../math/transform.js";
 
 /** Each joint's change since the bind pose, as the four columns of a 3×4 matrix. */
@@ -35,34 +35,21 @@ export class Palette {
           matrices[at] = value;
         }
       }
-      if (this.duals && moved[joint])
-        this.duals.set(splitRigid(matrices.subarray(12 * joint, 12 * joint + 12)), 17 * joint);
+      if (this.duals && moved[joint]) splitRigid(matrices.subarray(12 * joint), this.duals.subarray(17 * joint));
     }
     return moved.includes(1);
   }
 }
 
+const [BASIS, ROTATION] = [new Float64Array(9), new Float64Array(4)];
+
 /** A dual quaternion cannot scale, so what the nearest rigid motion leaves is kept beside it. */
-function splitRigid(m: Float64Array): number[] {
-  const { position, rotation } = placementOf([
-    m[0],
-    m[1],
-    m[2],
-    0,
-    m[3],
-    m[4],
-    m[5],
-    0,
-    m[6],
-    m[7],
-    m[8],
-    0,
-    m[9],
-    m[10],
-    m[11],
-    1,
-  ]);
-  const stretch = mat3.fromQuat(new Array<number>(9), rotation);
-  mat3.multiply(stretch, mat3.transpose(stretch, stretch), m);
-  return [...quat2.fromRotationTranslation(new Array<number>(8), rotation, position), ...stretch];
+function splitRigid(m: Float64Array, out: Float64Array): void {
+  const scale = Math.cbrt(mat3.determinant(m));
+  // Most joints only turn and scale evenly, and need no polar decomposition.
+  if (scale > 0 && mat3.frob(m) < 1.0001 * Math.sqrt(3) * scale)
+    quat.normalize(ROTATION, quat.fromMat3(ROTATION, mat3.multiplyScalar(BASIS, m, 1 / scale)));
+  else ROTATION.set(placementOf([m[0], m[1], m[2], 0, m[3], m[4], m[5], 0, m[6], m[7], m[8], 0, 0, 0, 0, 1]).rotation);
+  quat2.fromRotationTranslation(out, ROTATION, [m[9], m[10], m[11]]);
+  out.set(mat3.multiply(BASIS, mat3.transpose(BASIS, mat3.fromQuat(BASIS, ROTATION)), m), 8);
 }

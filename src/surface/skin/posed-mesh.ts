@@ -1,4 +1,4 @@
-import { checkChoice, checkFields } from "../../model/check-values.js";
+import { checkBoolean, checkChoice, checkFields } from "../../model/check-values.js";
 import { RigError, show } from "../../model/errors.js";
 import type { Model } from "../../model/model.js";
 import type { Rig } from "../../rig/rig.js";
@@ -10,14 +10,21 @@ import { SKINNING_METHODS, type SkinningMethod } from "./skinning.js";
 export interface PosedMeshOptions {
   /** Default `linear`, as glTF specifies. Dual quaternions keep a limb's volume where it twists. */
   readonly skinning?: SkinningMethod;
+  /** False leaves them out, which is faster. Default true. */
+  readonly normals?: boolean;
 }
 
 /** The stream of a node's mesh in the world, after its morph targets, its skin and its subdivision. */
 export function posedMesh(rig: Rig, node: string, options: PosedMeshOptions = {}): LiveMesh {
   const { index, mesh } = rig.node(node);
-  const { skinning = "linear" } = checkFields(options, ["skinning"], "the mesh's options");
+  const { skinning = "linear", normals = true } = checkFields(options, ["skinning", "normals"], "the mesh's options");
   if (!mesh) throw new RigError(`node ${show(node)} has no mesh`, { file: rig.name });
-  const deformer = new Deformer(rig.state.pose, index, checkChoice(skinning, SKINNING_METHODS, "skinning"));
+  const deformer = new Deformer(
+    rig.state.pose,
+    index,
+    checkChoice(skinning, SKINNING_METHODS, "skinning"),
+    checkBoolean(normals, "normals"),
+  );
   return new LiveMesh(new Lifetime(rig.lifetime), [rig.state.changes$], deformer);
 }
 

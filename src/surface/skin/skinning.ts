@@ -1,4 +1,4 @@
-// The inner loops of skinning, fused by hand like those of the pose.
+// The inner loops of skinning, fused by hand like those in rig/packed.ts, and with indices masked for the same reason.
 
 import { putUnit } from "../../math/normals.js";
 import type { Influences } from "./influences.js";
@@ -13,7 +13,7 @@ export interface Vertices {
 }
 
 const BLENDED = new Float64Array(12);
-const DUAL = new Float64Array(17);
+const STRETCH = new Float64Array(9);
 
 /** Skins the vertices whose joints have moved, or all. Returns how many. */
 // prettier-ignore
@@ -21,10 +21,11 @@ export function skinVertices(source: Vertices, out: Vertices, influences: Influe
   const { groups, firstInfluence, joints, weights, firstVertex, vertices } = influences;
   const { matrices: m, moved, duals } = palette;
   const p = source.positions, n = source.normals, positions = out.positions, normals = out.normals;
+  const skinsAll = all || !moved.includes(0);
   let skinned = 0;
   for (let group = 0; group < groups; group++) {
-    const from = firstInfluence[group], to = firstInfluence[group + 1];
-    let isStale = all;
+    const from = firstInfluence[group] & 0xfffffff, to = firstInfluence[group + 1] & 0xfffffff;
+    let isStale = skinsAll;
     for (let i = from; i < to && !isStale; i++) isStale = moved[joints[i]] === 1;
     if (!isStale) continue;
 
@@ -40,7 +41,7 @@ export function skinVertices(source: Vertices, out: Vertices, influences: Influe
       a = q[0]; b = q[1]; c = q[2]; d = q[3]; e = q[4]; f = q[5]; g = q[6]; h = q[7]; k = q[8]; tx = q[9]; ty = q[10]; tz = q[11];
     }
 
-    const first = firstVertex[group], end = firstVertex[group + 1];
+    const first = firstVertex[group] & 0xfffffff, end = firstVertex[group + 1] & 0xfffffff;
     skinned += end - first;
     for (let i = first; i < end; i++) {
       const at = (vertices[i] & 0xfffffff) * 3, x = p[at], y = p[at + 1], z = p[at + 2];
@@ -64,24 +65,25 @@ export function skinVertices(source: Vertices, out: Vertices, influences: Influe
 /** Kavan and others' dual quaternion linear blending, each joint on the heaviest one's side, as a 3×4 matrix. */
 // prettier-ignore
 function blendDuals(duals: Float64Array, { joints, weights }: Influences, from: number, to: number): Float64Array {
-  const q = DUAL.fill(0), out = BLENDED, lead = 17 * joints[from];
+  const q = STRETCH, out = BLENDED, lead = (joints[from] & 0xffff) * 17;
+  let x = 0, y = 0, z = 0, w = 0, dx = 0, dy = 0, dz = 0, dw = 0;
   for (let i = from; i < to; i++) {
-    const at = 17 * joints[i], weight = weights[i];
-    const agreement = duals[at] * duals[lead] + duals[at + 1] * duals[lead + 1] + duals[at + 2] * duals[lead + 2] + duals[at + 3] * duals[lead + 3];
-    const signed = agreement < 0 ? -weight : weight;
-    for (let part = 0; part < 8; part++) q[part] += signed * duals[at + part];
-    for (let part = 8; part < 17; part++) q[part] += weight * duals[at + part];
+    const at = (joints[i] & 0xffff) * 17, weight = weights[i], qx = duals[at], qy = duals[at + 1], qz = duals[at + 2], qw = duals[at + 3];
+    const signed = qx * duals[lead] + qy * duals[lead + 1] + qz * duals[lead + 2] + qw * duals[lead + 3] < 0 ? -weight : weight;
+    x += signed * qx; y += signed * qy; z += signed * qz; w += signed * qw;
+    dx += signed * duals[at + 4]; dy += signed * duals[at + 5]; dz += signed * duals[at + 6]; dw += signed * duals[at + 7];
+    for (let part = 0; part < 9; part++) q[part] = (i === from ? 0 : q[part]) + weight * duals[at + 8 + part];
   }
-  const x = q[0], y = q[1], z = q[2], w = q[3], two = 2 / (x * x + y * y + z * z + w * w);
+  const two = 2 / (x * x + y * y + z * z + w * w);
   for (let at = 0; at < 9; at += 3) {
-    const sx = q[8 + at], sy = q[9 + at], sz = q[10 + at];
+    const sx = q[at], sy = q[at + 1], sz = q[at + 2];
     const ux = y * sz - z * sy + w * sx, uy = z * sx - x * sz + w * sy, uz = x * sy - y * sx + w * sz;
     out[at] = sx + two * (y * uz - z * uy);
     out[at + 1] = sy + two * (z * ux - x * uz);
     out[at + 2] = sz + two * (x * uy - y * ux);
   }
-  out[9] = two * (w * q[4] - q[7] * x + y * q[6] - z * q[5]);
-  out[10] = two * (w * q[5] - q[7] * y + z * q[4] - x * q[6]);
-  out[11] = two * (w * q[6] - q[7] * z + x * q[5] - y * q[4]);
+  out[9] = two * (w * dx - dw * x + y * dz - z * dy);
+  out[10] = two * (w * dy - dw * y + z * dx - x * dz);
+  out[11] = two * (w * dz - dw * z + x * dy - y * dx);
   return out;
 }

@@ -102,7 +102,7 @@ function restingSkins(model: Model): RestingSkin[] {
   const pose = new Pose(model);
   return model.nodes.flatMap(({ mesh, skin }, node) => {
     if (mesh === null || skin === null) return [];
-    const deformer = new Deformer(pose, node, "linear");
+    const deformer = new Deformer(pose, node, "linear", false);
     deformer.update();
     const nodes = model.skins[skin].joints.map((name) => model.nodeIndex.get(name)!);
     // A subdivided mesh's first vertices are its control vertices, moved onto the surface.

@@ -82,7 +82,10 @@ export function meshActor(
       const place = parts.findIndex(({ part }) => part === hit.object);
       const isSkinned = node.skin?.joints.length && node.mesh!.primitives[place].joints;
       if (isSkinned) (owners ??= [])[place] ??= heaviestJoints(withoutSubdivision(node.mesh!.primitives[place]));
-      const { index } = isSkinned ? rig.node(node.skin.joints[owners![place][hit.face!.a]]) : node;
+      const { a, b, c } = hit.face!;
+      const shares = hit.barycoord!.toArray();
+      const corner = [a, b, c][shares.indexOf(Math.max(...shares))];
+      const { index } = isSkinned ? rig.node(node.skin.joints[owners![place][corner]]) : node;
       return { node: index, joint: index, point: hit.point.toArray(), distance: hit.distance };
     },
     dispose: () => posed?.dispose(),
