@@ -33,7 +33,7 @@ export function guessLimits(rig: Rig): Record<string, JointLimit> {
     if (carriesAll || isControlled(model, node)) continue;
     const local = ({ rest: { direction } }: Limb): Vec3 =>
       withLength(untransformDirection(rest.world(node).matrix, direction) ?? direction, 1);
-    const isMiddle = limb.parent && [limb, limb.parent].every((own) => isLongLimb(own, anatomy));
+    const isMiddle = isLongLimb(limb, anatomy) && limb.parent && startsLongLimb(limb.parent, anatomy);
     const usual = usualSwing(limb, anatomy);
     const limit =
       (isMiddle && hingeFor(turns[node], local(limb), local(limb.parent))) ||
@@ -64,12 +64,17 @@ function isLongLimb(limb: Limb, { size, trunk, head, girdles }: Anatomy): boolea
   return limb.rest.length > 0.06 * size && !trunk.has(limb) && !girdles.has(limb) && !head.includes(limb);
 }
 
+/** A thigh or an upper arm. */
+function startsLongLimb(limb: Limb, anatomy: Anatomy): boolean {
+  return isLongLimb(limb, anatomy) && !(limb.parent && isLongLimb(limb.parent, anatomy));
+}
+
 function usualSwing(limb: Limb, anatomy: Anatomy): number {
   const { trunk, head, girdles } = anatomy;
   if (trunk.has(limb)) return 60 / Math.max(2, trunk.size);
   if (head.includes(limb)) return 60 / Math.max(1.5, head.length);
   if (girdles.has(limb)) return 15;
-  return isLongLimb(limb, anatomy) && !(limb.parent && isLongLimb(limb.parent, anatomy)) ? 100 : 45;
+  return startsLongLimb(limb, anatomy) ? 100 : 45;
 }
 
 /** Null unless the turns bend the bone about one axis, mostly one way, from a rest pose that is not square. */

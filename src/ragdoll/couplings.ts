@@ -1,14 +1,24 @@
 // For each kind of joint: how the engine holds it, and how its result is read back as a local pose.
 
-import { swingAndTwist } from "../math/joint-limit.js";
-import { fromAxisAngle, inverse, NO_ROTATION, product, rotate, turnFromTo, type Quat } from "../math/quaternion.js";
-import { clamp, DEGREE, dot, magnitude, subtract, withLength, type Vec3 } from "../math/vector.js";
+import { swingAndTwist, type JointLimit } from "../math/joint-limit.js";
+import {
+  fromAxisAngle,
+  fromRotationVector,
+  inverse,
+  NO_ROTATION,
+  product,
+  rotate,
+  turnFromTo,
+  type Quat,
+} from "../math/quaternion.js";
+import { clamp, DEGREE, dot, magnitude, scaled, subtract, withLength, type Vec3 } from "../math/vector.js";
 import { stepUnit } from "../model/queries.js";
 import { widened } from "../pose/guess-limits.js";
 import type { Pose } from "../rig/pose.js";
 import { frameOf, type Link } from "./links.js";
 import type { Coupling, Frame } from "./simulation.js";
 
+const WIDEST_TILT = 70;
 const X: Vec3 = [1, 0, 0];
 const [ALONG_X, ABOUT_X, ABOUT_Y, ABOUT_Z] = [0, 3, 4, 5];
 
@@ -27,26 +37,42 @@ export function ballJoint(
   const atRest = product(parentRotation, link.joint.rest);
   // A joint that started outside its limit would snap.
   const turn = product(inverse(atRest), rotation);
-  const { axis, min, max, swing } = widened(link.joint.limit, turn, 0);
-  const { range, middle } = centred(min, max);
-  const toAxis = turnFromTo(X, axis);
-  const [inParent, inChild] = [product(atRest, product(toAxis, fromAxisAngle(X, middle))), product(rotation, toAxis)];
-  // The engine bounds each way of tilting apart, which makes a square. Under a limit of the rig's own, that must fit in the cone.
-  const side = pose.editsOf(link.node).limit
-    ? 2 * Math.asin(Math.sin((swing * DEGREE) / 2) / Math.SQRT2)
-    : swing * DEGREE;
+  const limit = widened(link.joint.limit, turn, 0);
+  const { range, middle } = centred(limit.min, limit.max);
+  const { side, lean } = squareFor(limit, pose.editsOf(link.node).limit !== null);
+  const leaning = fromRotationVector(scaled(swingAndTwist(turn, limit.axis).swing, lean));
+  const toAxis = turnFromTo(X, limit.axis);
+  const inParent = [leaning, toAxis, fromAxisAngle(X, middle)].reduce(product, atRest);
+  const inChild = product(rotation, toAxis);
   const now = product(inverse(inParent), inChild);
-  const tiltAbout = (about: number): [number, [number, number] | null] => {
+  const tiltAbout = (about: number): [number, [number, number]] => {
     const start = 2 * Math.atan(now[about - ABOUT_X] / now[3]);
-    return [about, swing >= 179 ? null : [Math.min(-side, start), Math.max(side, start)]];
+    return [about, [Math.min(-side, start), Math.max(side, start)]];
   };
   const offset = product(inverse(frameOf(link.parent!, pose).rotation), parentRotation);
   return {
     inParent: { position, rotation: inParent },
     inChild: { position, rotation: inChild },
-    free: new Map([[ABOUT_X, range], ...(swing > 0 ? [ABOUT_Y, ABOUT_Z].map(tiltAbout) : [])]),
+    free: new Map([[ABOUT_X, range], ...(side > 0 ? [ABOUT_Y, ABOUT_Z].map(tiltAbout) : [])]),
     read: (parent, own) => product(inverse(product(parent.rotation, offset)), own.rotation),
   };
+}
+
+/**
+ * The engine bounds each way of tilting apart, which makes a square of a cone, and it shakes where a corner nears 180°.
+ * Returns half that square's side in radians, and how far to lean it from rest toward the pose that it starts in.
+ */
+function squareFor({ min, max, swing }: JointLimit, isRigsOwn: boolean): { side: number; lean: number } {
+  // The rig will clamp to its own limit, so the square must fit inside.
+  if (isRigsOwn)
+    return {
+      side: Math.min(WIDEST_TILT * DEGREE, 2 * Math.asin(Math.sin((swing * DEGREE) / 2) / Math.SQRT2)),
+      lean: 0,
+    };
+  const isHinge = max - min > 3 * swing;
+  return isHinge
+    ? { side: 0, lean: 1 }
+    : { side: Math.min(swing, WIDEST_TILT) * DEGREE, lean: swing > WIDEST_TILT ? 0.5 : 0 };
 }
 
 /** `read` must follow it from step to step, to count whole turns. */
