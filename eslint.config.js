@@ -7,7 +7,17 @@ const layers = [
   { math: ["gl-matrix", "robust-predicates"] },
   { stream: ["rxjs"] },
   { model: [] },
-  { formats: ["gl-matrix", "fast-xml-parser", "@gltf-transform/core", "three(/addons/.*)?", "earcut", "color-name"] },
+  {
+    formats: [
+      "gl-matrix",
+      "fast-xml-parser",
+      "@gltf-transform/core",
+      "three(/addons/.*)?",
+      "earcut",
+      "d3-dsv",
+      "color-name",
+    ],
+  },
   { animation: ["gl-matrix", "rxjs"] },
   { rig: ["gl-matrix", "rxjs"] },
   { surface: ["gl-matrix"] },
@@ -15,8 +25,10 @@ const layers = [
   { motion: ["gl-matrix", "rxjs"], pose: ["rxjs"] },
   { ragdoll: ["rxjs", "@dimforge/rapier3d-compat"] },
   { dom: ["rxjs"] },
-  { plot: ["rxjs", "@observablehq/plot"], view: ["rxjs"] },
+  { plot: ["rxjs", "@observablehq/plot"], marks: ["@observablehq/plot"], view: ["rxjs"], react: ["react"] },
   { node: ["node:.*", "linkedom", "pngjs", "jpeg-js"], three: ["rxjs", "three(/addons/.*)?"] },
+  { workbench: ["rxjs"], server: ["node:.*"] },
+  { app: ["rxjs"] },
   { cli: ["node:.*", "commander"] },
 ];
 
@@ -30,7 +42,7 @@ const layerRules = layers.flatMap((row, rank) =>
       { regex: `^(?!\\.|(${packages.join("|")})$)`, message: `${folder}/ may not use this package.` },
       { regex: `^(\\.\\./)+(${barred.join("|")})/`, message: `${folder}/ may import only from the layers above it.` },
     ];
-    return { files: [`src/${folder}/**`], rules: { "no-restricted-imports": ["error", { patterns }] } };
+    return { files: [`src/${folder}/**/*.ts`], rules: { "no-restricted-imports": ["error", { patterns }] } };
   }),
 );
 
@@ -38,6 +50,7 @@ export default ts.config(
   { ignores: ["dist", "**/.observable"] },
   js.configs.recommended,
   { languageOptions: { globals: { ...globals.node, ...globals.browser } } },
+  { files: ["**/*.jsx"], languageOptions: { parserOptions: { ecmaFeatures: { jsx: true } } } },
   { files: ["**/*.ts"], extends: [ts.configs.recommended] },
   {
     files: ["src/**/*.ts"],

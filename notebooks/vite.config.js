@@ -42,6 +42,7 @@ export default {
       "@observablehq/inputs",
       "@gltf-transform/core",
       "earcut",
+      "d3-dsv",
       "robust-predicates",
       "color-name",
       "three",

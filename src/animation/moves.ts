@@ -1,8 +1,17 @@
 import { countUpTo } from "../math/sorted.js";
-import type { ControlModel, MoveModel } from "../model/model.js";
+import type { ControlModel, ControlScript, MoveModel } from "../model/model.js";
 
-/** What a clip's moves ask of a control, before its range has a say. Before the first, that is its initial value. */
-export function scriptedValue(control: ControlModel, moves: readonly MoveModel[] | undefined, time: number): number {
+/** What a clip asks of a control, before its range has a say. Before its first move, that is its initial value. */
+export function scriptedValue(control: ControlModel, moves: ControlScript | undefined, time: number): number {
+  if (moves && "times" in moves) {
+    const { times, values } = moves;
+    const next = countUpTo(times, time, Number);
+    if (next === 0 || next === times.length) return values[Math.max(0, next - 1)];
+    return (
+      values[next - 1] +
+      ((values[next] - values[next - 1]) * (time - times[next - 1])) / (times[next] - times[next - 1])
+    );
+  }
   const move = moves?.[countUpTo(moves, time, ({ start }) => start) - 1];
   return move ? move.from + (move.to - move.from) * progressOf(move, time - move.start) : control.initial;
 }

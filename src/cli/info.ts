@@ -1,8 +1,9 @@
 import type { Command } from "commander";
+import { tidy } from "../formats/csv/write-csv.js";
 import type { Control, Rig, Schedule } from "../index.js";
 import { count, printable } from "../model/errors.js";
 import { openRig, rigCommand, warningsOf, type RigFlags } from "./options.js";
-import { printLines, tidy } from "./output.js";
+import { printLines } from "./output.js";
 
 interface Info extends Pick<Rig, "name" | "up" | "upIsGuess" | "unit" | "clips" | "warnings"> {
   nodes: { name: string; parent: string | null }[];

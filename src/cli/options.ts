@@ -71,7 +71,11 @@ export function rigCommand(program: Command, name: string, description: string):
     .option("--clip <name>", 'the clip, by name or "#index" (default: the first)')
     .addOption(new Option("--rest", "no clip: the rest pose").conflicts("clip"))
     .option("--set <control=value>", "set a control, in its own unit; repeatable", repeatable(assignment))
-    .option("--script <file>", "play an STK articulation file as a clip; repeatable", repeatable(String))
+    .option(
+      "--script <file>",
+      "play an STK articulation file, or a CSV of joint values, as a clip; repeatable",
+      repeatable(String),
+    )
     .option("--package <name=folder>", "where a ROS package is; repeatable", repeatable(packageFolder))
     .option("--root <folder>", "another folder in which the model may name files; repeatable", repeatable(String))
     .option("--start <id>", "start an interpolator at time 0; repeatable", repeatable(String))

@@ -1,5 +1,6 @@
 import type { Command } from "commander";
 import { firstFrameTime } from "../animation/timeline.js";
+import { csvText, tidy } from "../formats/csv/write-csv.js";
 import { iterateTrajectory, type Sample } from "../index.js";
 import {
   openRig,
@@ -10,7 +11,7 @@ import {
   type RigFlags,
   type SampleFlags,
 } from "./options.js";
-import { csvText, printLines, tidy } from "./output.js";
+import { printLines } from "./output.js";
 
 interface TraceFlags extends RigFlags, SampleFlags {
   rotations?: boolean;

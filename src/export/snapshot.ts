@@ -1,4 +1,4 @@
-import { firstFrameTime, timelineOf } from "../animation/timeline.js";
+import { firstFrameTime } from "../animation/timeline.js";
 import type { Snapshot } from "../formats/writing.js";
 import { withLength } from "../math/vector.js";
 import type { BodyDescription } from "../model/description.js";
@@ -12,7 +12,7 @@ export function snapshotOf(
 ): Snapshot {
   const { model } = rig.state;
   const pose = rig.state.pose.copy();
-  const keyframings = rig.interpolators.map(({ node }) => pose.editsOf(node.index).keyframing!);
+  const timelines = new Map([null, ...model.clips].map((clip) => [clip, rig.timelineOf(clip?.name ?? null)]));
   const atRest = pose.copy();
   atRest.setClip(null);
   return {
@@ -26,7 +26,7 @@ export function snapshotOf(
       return poser;
     },
     span(clip) {
-      const timeline = timelineOf(clip, keyframings);
+      const timeline = timelines.get(clip)!;
       return { from: firstFrameTime(timeline), to: timeline.end, fps: fps ?? timeline.fps };
     },
     boneVectors: model.bones.map(({ tail, vector }, bone) => {

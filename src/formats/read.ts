@@ -23,9 +23,11 @@ export interface ReadOptions {
 export interface ParseOptions extends ReadOptions {
   /** The buffers, textures and meshes that the model names, by path. Nothing else is ever read. */
   readonly files?: Readonly<Record<string, FileSource>>;
-  /** STK articulation files, which become clips. The rig starts on the first of them. */
+  /** STK articulation files, or CSV files of joint values, which become clips. The rig starts on the first of them. */
   readonly scripts?: readonly { readonly name: string; readonly source: FileSource }[];
 }
+
+const STK_SCRIPT = /^[ \t]*(new_articulation|spreadsheet)\b/im;
 
 export function startReading(options: ParseOptions, sideFiles?: SideFiles): Reading {
   checkFields(options, ["name", "up", "positionChannels", "limits", "files", "scripts"], "the reading options");
@@ -88,7 +90,9 @@ async function readModel(
   if (!isBinary && /^[ \t]*(component|boundradius)[ \t]/im.test(text))
     return (await import("./stk/read-mdl.js")).readMdl(text, reading);
   const line = lineFinder(text.slice(0, start))(start);
-  if (/^[ \t]*(new_articulation|spreadsheet)\b/im.test(text)) {
+  if (/\.[ct]sv$/i.test(reading.file))
+    reading.fail(line, "this is a table of joint values, which moves a model: open the model, with this as its script");
+  if (STK_SCRIPT.test(text)) {
     reading.fail(
       line,
       "this is an STK articulation file, which moves a model: open the model, with this as its script",
@@ -125,12 +129,17 @@ async function withScripts(
   { scripts = [], limits }: ParseOptions,
 ): Promise<RigDescription> {
   if (checkList(scripts, "scripts").length === 0) return description;
-  const { readScript } = await import("./stk/read-script.js");
+  const [{ readScript }, { readCsv }] = await Promise.all([
+    import("./stk/read-script.js"),
+    import("./csv/read-csv.js"),
+  ]);
   const { clips = [], controls = [], warnings = [] } = description;
   const readings = scripts.map(({ name }) => startReading({ name, limits }));
-  const added = scripts.map(({ source }, i) =>
-    readScript(decodeText(contentOf(source, readings[i])), readings[i], controls),
-  );
+  const added = scripts.map(({ name, source }, i) => {
+    const text = decodeText(contentOf(source, readings[i]));
+    const isTable = /\.[ct]sv$/i.test(name) || (/\.txt$/i.test(name) && !STK_SCRIPT.test(text));
+    return (isTable ? readCsv : readScript)(text, readings[i], controls);
+  });
   const names = distinctNames([...clips, ...added].map(({ name }) => name));
   return {
     ...description,

@@ -16,7 +16,7 @@ import {
 import type { ClipDescription, TrackDescription } from "./description.js";
 import { count, RigError, show } from "./errors.js";
 import { checkMoves } from "./check-moves.js";
-import type { ClipModel, Model, TrackModel } from "./model.js";
+import type { ClipModel, ControlScript, Model, TrackModel } from "./model.js";
 import { unknownName } from "./names.js";
 
 export const DEFAULT_FPS = 30;
@@ -25,10 +25,14 @@ export function checkClip(
   description: ClipDescription,
   { nodes, nodeIndex, controls, controlIndex }: Pick<Model, "nodes" | "nodeIndex" | "controls" | "controlIndex">,
 ): ClipModel {
-  checkFields(description, ["name", "tracks", "times", "moves", "fps", "start"], "a clip");
+  checkFields(description, ["name", "tracks", "times", "moves", "curves", "fps", "start"], "a clip");
   const name = checkName(description.name, "a clip's name");
   const clip = `clip ${show(name)}`;
   const checkedTimes = new Map<unknown, Float64Array>();
+  const timesOf = (own: ArrayLike<number> | undefined, what: string): Float64Array => {
+    const given = own ?? description.times;
+    return checkedTimes.set(given, checkedTimes.get(given) ?? checkTimes(given, what)).get(given)!;
+  };
   const driven = new Set<string>();
   const tracks = checkList(description.tracks ?? [], `the tracks of ${clip}`).map((track): TrackModel => {
     checkFields(track, ["node", "property", "times", "values", "interpolation"], `a track of ${clip}`);
@@ -38,9 +42,7 @@ export function checkClip(
     const what = `the ${property} of ${show(track.node)} in ${clip}`;
     if (driven.has(`${property}${node}`)) throw new RigError(`${what} has two tracks`);
     driven.add(`${property}${node}`);
-    const given = track.times ?? description.times;
-    const times = checkedTimes.get(given) ?? checkTimes(given, what);
-    checkedTimes.set(given, times);
+    const times = timesOf(track.times, what);
     const interpolation = checkChoice(
       track.interpolation ?? "linear",
       ["linear", "step", "cubic"],
@@ -49,11 +51,19 @@ export function checkClip(
     const width = { position: 3, rotation: 4, scale: 3, weights: nodes[node].weights.length }[property];
     return { node, property, times, values: checkValues(track, times.length, width, what), interpolation };
   });
-  const moves = checkMoves(description.moves ?? [], controls, controlIndex);
-  const ends = [
-    ...tracks.map(({ times }) => times[times.length - 1]),
-    ...[...moves.values()].flat().map((move) => move.start + move.duration),
-  ];
+  const moves = new Map<number, ControlScript>(checkMoves(description.moves ?? [], controls, controlIndex));
+  for (const curve of checkList(description.curves ?? [], `the curves of ${clip}`)) {
+    const control = controlIndex.find(checkFields(curve, ["control", "times", "values"], `a curve of ${clip}`).control);
+    const what = `control ${show(curve.control)} in ${clip}`;
+    if (controls[control].mimic || moves.has(control)) throw new RigError(`${what} is moved twice, or is a mimic`);
+    const times = timesOf(curve.times, what);
+    if (curve.values?.length !== times.length)
+      refuse(`the values of ${what}`, `a list of ${times.length}`, curve.values);
+    moves.set(control, { times, values: finiteNumbers(curve.values, `a value of ${what}`) });
+  }
+  const ends = [...tracks, ...moves.values()].flatMap((own) =>
+    "times" in own ? own.times.at(-1)! : own.map((move) => move.start + move.duration),
+  );
   const duration = ends.reduce((latest, end) => Math.max(latest, end), 0);
   return {
     name,

@@ -33,6 +33,11 @@ export class ControlIndex {
     });
   }
 
+  /** Undefined where it is not there, or not unique. */
+  lookUp(name: string): number | undefined {
+    return this.full.get(name) ?? (this.bare.get(name)?.length === 1 ? this.bare.get(name)![0] : undefined);
+  }
+
   find(name: string): number {
     const choices = this.full.has(name) ? [this.full.get(name)!] : (this.bare.get(name) ?? []);
     if (choices.length === 1) return choices[0];

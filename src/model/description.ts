@@ -175,12 +175,21 @@ export interface MoveDescription {
   readonly dutyCycle?: number;
 }
 
+/** A control's values over time, joined by straight lines. */
+export interface CurveDescription {
+  readonly control: string;
+  /** Seconds, ascending. Default: the clip's. */
+  readonly times?: ArrayLike<number>;
+  readonly values: ArrayLike<number>;
+}
+
 export interface ClipDescription {
   readonly name: string;
   readonly tracks?: readonly TrackDescription[];
-  /** For the tracks that have none of their own. */
+  /** For the tracks and curves that have none of their own. */
   readonly times?: ArrayLike<number>;
   readonly moves?: readonly MoveDescription[];
+  readonly curves?: readonly CurveDescription[];
   /** The rate it was recorded at. Default 30. */
   readonly fps?: number;
   /** Where the motion begins, if after a calibration frame or a long wait. Default 0. */

@@ -97,10 +97,13 @@ export interface Clip {
   readonly fps: number;
 }
 
+/** What a clip does to one control: some moves, or a curve. */
+export type ControlScript = readonly MoveModel[] | Pick<TrackModel, "times" | "values">;
+
 export interface ClipModel extends Clip {
   readonly tracks: readonly TrackModel[];
   /** By control. */
-  readonly moves: ReadonlyMap<number, readonly MoveModel[]>;
+  readonly moves: ReadonlyMap<number, ControlScript>;
 }
 
 export interface LayerModel extends Required<Pick<Layer, "weight" | "additive" | "begin" | "speed" | "loop">> {

@@ -1,28 +1,13 @@
-import { defer, map, type Observable, type SchedulerLike } from "rxjs";
-import { defaultScheduler, oncePerFrame } from "../animation/frames.js";
-import { isCalibrating } from "../animation/timeline.js";
+import { defer, map, type Observable } from "rxjs";
+import { oncePerFrame } from "../animation/frames.js";
 import { distance } from "../math/vector.js";
-import { checkChoice, checkFields, checkPositive } from "../model/check-values.js";
+import { checkFields } from "../model/check-values.js";
 import type { Rig } from "../rig/rig.js";
 import { Derived } from "../stream/derive.js";
+import { liveClock, MAX_FRAMES, PAUSE, type LiveWindow } from "./live-window.js";
 import { probesFor, type Probe, type Sample, type Targets } from "./measure.js";
 
-export interface LiveTrajectoryOptions extends Targets {
-  /** The seconds to keep. Default 4. */
-  readonly window?: number;
-  /** `rig` (the default) stamps samples with the rig's time; `wall` with seconds since subscription, for a rig moved by hand. */
-  readonly clock?: "rig" | "wall";
-  /** Default: animation frames in a browser, timers elsewhere. */
-  readonly scheduler?: SchedulerLike;
-}
-
-export const DEFAULT_WINDOW = 4;
-
-/** A faster source overwrites its latest frame, so memory stays bounded at any rate. */
-const MAX_FRAMES = 1000;
-
-/** By the wall clock, a longer gap in seconds between two changes is a rest. */
-const PAUSE = 0.125;
+export interface LiveTrajectoryOptions extends Targets, LiveWindow {}
 
 /**
  * The samples of the last few seconds, oldest first, emitted at most once a frame.
@@ -30,9 +15,7 @@ const PAUSE = 0.125;
  */
 export function liveTrajectory(rig: Rig, options: LiveTrajectoryOptions = {}): Observable<Sample[]> {
   checkFields(options, ["nodes", "bones", "window", "clock", "scheduler"], "the trajectory's options");
-  const window = checkPositive(options.window ?? DEFAULT_WINDOW, "the window");
-  const byWall = checkChoice(options.clock ?? "rig", ["rig", "wall"], "the clock") === "wall";
-  const { scheduler = defaultScheduler() } = options;
+  const { window, byWall, scheduler, start } = liveClock(rig, options);
   const probes = probesFor(rig, options);
   const changes$ = new Derived(
     rig.lifetime,
@@ -41,20 +24,20 @@ export function liveTrajectory(rig: Rig, options: LiveTrajectoryOptions = {}): O
   );
 
   return defer(() => {
-    const began = scheduler.now();
+    const now = start();
     const frames: Sample[][] = [];
     let clip = rig.clip.value;
     const record = (): void => {
       if (!byWall && clip !== rig.clip.value) frames.length = 0;
       clip = rig.clip.value;
-      const time = byWall ? (scheduler.now() - began) / 1000 : rig.time.value;
+      const time = now();
+      if (time === null) return void (frames.length = 0);
       // Nothing emitted while the rig stood still, and a line straight to the new sample would show it creeping.
       const last = frames.at(-1);
       if (byWall && last && time - last[0].time > PAUSE)
         frames.push(last.map((sample) => ({ ...sample, time: time - PAUSE, speed: 0 })));
       makeRoom(frames, time, window);
-      const calibrating = clip !== null && isCalibrating(rig.timeline$.value, rig.time.value);
-      if (!calibrating) frames.push(probes.map((probe, i) => sampleAfter(frames.at(-1)?.[i], probe, rig, time)));
+      frames.push(probes.map((probe, i) => sampleAfter(frames.at(-1)?.[i], probe, rig, time)));
     };
     return changes$.pipe(
       map(record),

@@ -84,7 +84,7 @@ function probe(rig: Rig, node: RigNode, target: Bone | null, bending: Bone | und
   };
 }
 
-function bend(parent: BonePose, child: BonePose, signed: boolean): number {
+export function bend(parent: BonePose, child: BonePose, signed: boolean): number {
   const angle = angleBetween(parent.direction, child.direction);
   return signed && cross(parent.direction, child.direction)[2] < 0 ? -angle : angle;
 }

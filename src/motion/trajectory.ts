@@ -1,11 +1,11 @@
-import { isCalibrating } from "../animation/timeline.js";
+import { isCalibrating, type Timeline } from "../animation/timeline.js";
 import { distance } from "../math/vector.js";
 import { checkFields, checkNumber, checkPositive } from "../model/check-values.js";
 import { RigError } from "../model/errors.js";
 import type { Rig } from "../rig/rig.js";
 import { probesFor, type Sample, type Targets } from "./measure.js";
 
-export interface TrajectoryOptions extends Targets {
+export interface TimeRange {
   /** Seconds. Default: the rig's timeline, which leaves out a calibration frame. */
   readonly from?: number;
   readonly to?: number;
@@ -13,9 +13,11 @@ export interface TrajectoryOptions extends Targets {
   readonly fps?: number;
 }
 
+export interface TrajectoryOptions extends Targets, TimeRange {}
+
 /** Half the interval over which a speed is taken where there is no clip, and so no frame time. */
 const SMALL_STEP = 1e-4;
-const MAX_SAMPLES = 5_000_000;
+export const MAX_SAMPLES = 5_000_000;
 
 /** Samples a stretch of time on a copy of the rig's pose, with its current clip and edits. The live rig is untouched. */
 export function trajectory(rig: Rig, options: TrajectoryOptions = {}): Sample[] {
@@ -31,15 +33,22 @@ export function iterateTrajectory(rig: Rig, options: TrajectoryOptions = {}): It
   return plan(rig, options).samples;
 }
 
+export function framesOf(
+  { start, end, fps: ownFps }: Timeline,
+  range: TimeRange,
+): { frames: number; fps: number; timeAt: (frame: number) => number } {
+  const from = checkNumber(range.from ?? Math.min(start, range.to ?? start), "from");
+  const to = checkNumber(range.to ?? Math.max(from, end), "to");
+  const fps = checkPositive(range.fps ?? ownFps, "fps");
+  if (to < from) throw new RigError(`the range ends at ${to} s, before it begins at ${from} s`);
+  return { frames: Math.floor((to - from) * fps + 1e-6) + 1, fps, timeAt: (frame) => Math.min(to, from + frame / fps) };
+}
+
 function plan(rig: Rig, options: TrajectoryOptions): { size: number; samples: Iterable<Sample> } {
   checkFields(options, ["nodes", "bones", "from", "to", "fps"], "the trajectory's options");
   const timeline = rig.timeline$.value;
   const { start, end, fps: ownFps, endless } = timeline;
-  const from = checkNumber(options.from ?? Math.min(start, options.to ?? start), "from");
-  const to = checkNumber(options.to ?? Math.max(from, end), "to");
-  const fps = checkPositive(options.fps ?? ownFps, "fps");
-  if (to < from) throw new RigError(`the range ends at ${to} s, before it begins at ${from} s`);
-  const frames = Math.floor((to - from) * fps + 1e-6) + 1;
+  const { frames, timeAt } = framesOf(timeline, options);
   const probes = probesFor(rig, options);
   const hasClip = rig.clip.value !== null;
   const step = hasClip ? 1 / ownFps : SMALL_STEP;
@@ -48,7 +57,7 @@ function plan(rig: Rig, options: TrajectoryOptions): { size: number; samples: It
 
   function* samples(): Generator<Sample> {
     for (let frame = 0; frame < frames; frame++) {
-      const time = Math.min(to, from + frame / fps);
+      const time = timeAt(frame);
       // A central difference, one-sided at both ends of the motion so that it never takes in a calibration frame.
       const earlier = Math.max(time - step, Math.min(time, motionStart));
       const later = endless || time > end + 1e-9 ? time + step : Math.min(time + step, end);

@@ -9,7 +9,7 @@ import { fileError } from "./file-errors.js";
 import { filesOnDisk, type DiskOptions } from "./files-on-disk.js";
 
 export interface LoadOptions extends ReadOptions, DiskOptions {
-  /** STK articulation files, which become clips. The rig starts on the first of them. */
+  /** STK articulation files, or CSV files of joint values, which become clips. The rig starts on the first of them. */
   readonly scripts?: readonly (string | URL)[];
 }
 

@@ -1,6 +1,6 @@
 import { blend } from "../math/blend.js";
 import { IDENTITY, unsigned, type Placement } from "../math/transform.js";
-import { checkMask, checkWholePose, type PoseModel } from "../model/check-layers.js";
+import { checkMask, checkWholePose } from "../model/check-layers.js";
 import {
   checkAt,
   checkBetween,
@@ -11,7 +11,7 @@ import {
   PROPERTIES,
 } from "../model/check-values.js";
 import type { LocalPose, Mask } from "../model/description.js";
-import { show } from "../model/errors.js";
+import { RigError, show } from "../model/errors.js";
 import { isControlled } from "../model/queries.js";
 import type { Rig } from "../rig/rig.js";
 import { batch } from "../stream/commit.js";
@@ -74,17 +74,12 @@ export function blendPoses(a: LocalPose, b: LocalPose, weight: number): Required
 
 /** Sets every node and control that the pose lists, in one commit. They hold until they are released. */
 export function applyPose(rig: Rig, pose: LocalPose): void {
-  holdPose(
-    rig,
-    checkAt({ file: rig.name }, () => checkWholePose(pose, rig.state.model)),
-  );
-}
-
-export function holdPose(rig: Rig, { nodes, controls }: PoseModel): void {
-  batch(() => {
-    for (const [node, parts] of nodes) rig.nodes[node].set(parts);
-    for (const [control, value] of controls) rig.controls[control].set(value);
-  });
+  const checked = checkAt({ file: rig.name }, () => checkWholePose(pose, rig.state.model));
+  const mimic = [...checked.controls.keys()]
+    .map((control) => rig.controls[control])
+    .find(({ mimics }) => mimics !== null);
+  if (mimic) throw new RigError(`control ${show(mimic.name)} is read-only: it mimics ${show(mimic.mimics)}`);
+  rig.state.hold(checked);
 }
 
 /** Releases every node and control, in one commit. */

@@ -124,7 +124,10 @@ function describeControl({ controls }: Model, index: number): ControlDescription
 }
 
 function describeClip({ nodes, controls }: Model, { name, fps, start, tracks, moves }: ClipModel): ClipDescription {
-  const shared = tracks[0]?.times;
+  const curves = [...moves].flatMap(([control, own]) =>
+    "times" in own ? [{ control: controls[control].name, ...own }] : [],
+  );
+  const shared = (tracks[0] ?? curves[0])?.times;
   return {
     name,
     fps,
@@ -136,8 +139,11 @@ function describeClip({ nodes, controls }: Model, { name, fps, start, tracks, mo
       times: track.times === shared ? undefined : track.times,
     })),
     moves: unlessEmpty(
-      [...moves].flatMap(([control, own]) => own.map((move) => ({ control: controls[control].name, ...move }))),
+      [...moves].flatMap(([control, own]) =>
+        "times" in own ? [] : own.map((move) => ({ control: controls[control].name, ...move })),
+      ),
     ),
+    curves: unlessEmpty(curves.map((curve) => ({ ...curve, times: curve.times === shared ? undefined : curve.times }))),
   };
 }
 

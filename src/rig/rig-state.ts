@@ -1,3 +1,4 @@
+import type { PoseModel } from "../model/check-layers.js";
 import { checkNumber } from "../model/check-values.js";
 import type { ClipModel, LayerModel, Model } from "../model/model.js";
 import { unknownName } from "../model/names.js";
@@ -83,6 +84,16 @@ export class RigState {
   edit(node: number, change: (edits: NodeEdits) => Partial<NodeEdits>): void {
     const { slot } = this.edits$(node);
     slot.put({ ...slot.value, ...change(slot.value) });
+  }
+
+  /** Sets some nodes and controls, which have been checked, in one write. */
+  hold({ nodes, controls }: PoseModel): void {
+    if (this.lifetime.ended) throw new Error("cannot write after dispose()");
+    const apply = (): void => {
+      for (const [node, parts] of nodes) this.edit(node, ({ held }) => ({ held: { ...held, ...parts } }));
+      for (const [control, value] of controls) this.heldValue$(control).slot.put(value);
+    };
+    write({ apply }, undefined);
   }
 
   /** Keeps a driver acting, from this commit on, until `lifetime` ends. `sources` are its inputs outside the rig. */

@@ -77,11 +77,7 @@ export class Rig {
     this.timeline$ = new Derived(
       state.lifetime,
       [state.clip, ...this.interpolators.map(({ node }) => state.edits$(node.index))],
-      ([clip, ...edits]) =>
-        timelineOf(
-          state.clipNamed(clip),
-          edits.map(({ keyframing }) => keyframing!),
-        ),
+      ([clip]) => this.timelineOf(clip),
       sameData,
     );
     this.errors$ = state.lifetime.errors.pipe(takeUntil(endOf(this.time)));
@@ -140,6 +136,19 @@ export class Rig {
       id,
       this.interpolators.map((interpolator) => interpolator.id),
     );
+  }
+
+  /** @internal The timeline that the rig would have with that clip. */
+  timelineOf(clip: string | null): Timeline {
+    return timelineOf(
+      this.state.clipNamed(clip),
+      this.interpolators.map(({ node }) => this.state.pose.editsOf(node.index).keyframing!),
+    );
+  }
+
+  /** @internal Vue makes a deep proxy of any object that has no tag. */
+  get [Symbol.toStringTag](): string {
+    return "Rig";
   }
 
   /** Every world matrix, 16 numbers a node as in `nodes`. This is the rig's own array: read it now, and never write. */

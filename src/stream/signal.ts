@@ -66,7 +66,9 @@ export class Signal<T> {
   private checkedAt = -1;
   private flags: number = Flag.Dirty;
 
-  private readonly sources: readonly Signal<unknown>[];
+  readonly sources: readonly Signal<unknown>[];
+  /** How often it has been computed, for the dataflow view. */
+  computations = 0;
 
   /** Without a lifetime, it ends when all its sources have. */
   constructor(
@@ -173,6 +175,7 @@ export class Signal<T> {
 
   private recompute(inputs: readonly unknown[]): void {
     if (shared.batchDepth > 0 && this.version >= 0 && this.beforeBatch === null) this.rememberBeforeBatch();
+    this.computations++;
     shared.computeDepth++;
     try {
       const next = this.recipe.compute(inputs);

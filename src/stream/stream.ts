@@ -1,4 +1,5 @@
 import { Observable } from "rxjs";
+import { latest } from "./latest.js";
 import type { Lifetime } from "./lifetime.js";
 import { Signal, type Equals } from "./signal.js";
 
@@ -29,6 +30,16 @@ export abstract class Stream<T> extends Observable<T> {
   /** The value a subscriber would get now. */
   get value(): T {
     return this.signal.value;
+  }
+
+  /** For `for await`. A slow loop gets the latest value, and nothing queues. */
+  [Symbol.asyncIterator](): AsyncIterableIterator<T> {
+    return latest(this);
+  }
+
+  /** @internal Vue makes a deep proxy of any object that has no tag. */
+  get [Symbol.toStringTag](): string {
+    return "Stream";
   }
 
   /** @internal */

@@ -11,7 +11,6 @@ import { Cell } from "../../stream/input.js";
 import { Lifetime } from "../../stream/lifetime.js";
 import { sameData } from "../../stream/same-data.js";
 import { Stream } from "../../stream/stream.js";
-import { holdPose } from "../poses.js";
 import { Chain, readChain, type ChainData, type Joints, type Posture } from "./chain.js";
 
 /** A value, a stream (which is followed in the same commit), or any other observable. */
@@ -46,7 +45,7 @@ export class Constraint<Status> extends Stream<Status | null> {
   /** Ends it, and leaves the joints where they are as if they had been set: one edit, for undo. */
   keep(): void {
     batch(() => {
-      holdPose(this.rig, this.solver.last);
+      this.rig.state.hold(this.solver.last);
       this.dispose();
     });
   }

@@ -1,0 +1,120 @@
+import { checkChoice, checkFields, checkList, checkPositive } from "../../model/check-values.js";
+import type { Measure } from "./quantities.js";
+
+/** One number at one time: a tidy row for Plot or CSV. */
+export interface Row {
+  readonly time: number;
+  /** The name, the quantity and the axis in one label, which tells one line of a plot from another. */
+  readonly series: string;
+  readonly name: string;
+  readonly quantity: string;
+  /** "" for a quantity of one number. */
+  readonly axis: string;
+  readonly value: number;
+  readonly unit: string;
+}
+
+/** A measure's raw numbers at one time. */
+export interface Reading {
+  readonly time: number;
+  readonly numbers: readonly number[];
+}
+
+/** The rows for one of up to three readings in a row. Rates are those of the parabola through them, or with two of the line. */
+export function rowsAt(measure: Measure, near: readonly Reading[], own: Reading, least: readonly number[]): Row[] {
+  if (near.length <= measure.order) return [];
+  const [a, b, c] = near;
+  const rate = (order: number): readonly number[] =>
+    order === 0
+      ? own.numbers
+      : own.numbers.map((_, i) => {
+          const slope = (from: Reading, to: Reading): number =>
+            (to.numbers[i] - from.numbers[i]) / (to.time - from.time);
+          const bend = c ? (slope(b, c) - slope(a, b)) / (c.time - a.time) : 0;
+          return order === 2 ? 2 * bend : slope(a, b) + bend * (2 * own.time - a.time - b.time);
+        });
+  const { name, quantity, unit, axes } = measure;
+  return measure
+    .finish(rate, least)
+    .map((value, i) => ({
+      time: own.time,
+      series: `${name} ${quantity} ${axes[i]}`.trimEnd(),
+      name,
+      quantity,
+      axis: axes[i],
+      value: value + 0,
+      unit,
+    }));
+}
+
+export function bySeries<T extends Pick<Row, "series">>(rows: readonly T[]): Map<string, T[]> {
+  const groups = new Map<string, T[]>();
+  for (const row of checkList(rows, "the rows")) {
+    if (!groups.has(row.series)) groups.set(row.series, []);
+    groups.get(row.series)!.push(row);
+  }
+  return groups;
+}
+
+function extremesOf<T extends Pick<Row, "value">>(rows: readonly T[]): [T, T] {
+  return [rows.reduce((a, b) => (b.value < a.value ? b : a)), rows.reduce((a, b) => (b.value > a.value ? b : a))];
+}
+
+export interface Range extends Omit<Row, "time" | "value"> {
+  readonly min: number;
+  readonly max: number;
+  readonly range: number;
+  readonly timeOfMin: number;
+  readonly timeOfMax: number;
+}
+
+/** One row for each series. */
+export function rangeOfMotion(rows: readonly Row[]): Range[] {
+  return Array.from(bySeries(rows).values(), (own) => {
+    const [{ time, value, ...labels }, highest] = extremesOf(own);
+    return {
+      ...labels,
+      min: value,
+      max: highest.value,
+      range: highest.value - value,
+      timeOfMin: time,
+      timeOfMax: highest.time,
+    };
+  });
+}
+
+/** At most `points` rows of each series: its ends, and the lowest and highest of each stretch between, so that no peak is lost. */
+export function thin<T extends Pick<Row, "series" | "value">>(rows: readonly T[], points = 1000): T[] {
+  const stretches = Math.max(1, Math.floor((checkPositive(points, "points") - 2) / 2));
+  return [...bySeries(rows).values()].flatMap((own) => {
+    if (own.length <= points) return own;
+    const kept = new Set([own[0], own.at(-1)]);
+    for (let i = 0; i < stretches; i++) {
+      for (const row of extremesOf(
+        own.slice(Math.floor((i * own.length) / stretches), Math.floor(((i + 1) * own.length) / stretches)),
+      ))
+        kept.add(row);
+    }
+    return own.filter((row) => kept.has(row));
+  });
+}
+
+/** Puts takes on one time axis: each from 0 (`start`, the default), from 0 to 100 (`percent`), or as they are (`none`). */
+export function overlayTakes(
+  takes: Readonly<Record<string, readonly Row[]>>,
+  options: { align?: "start" | "percent" | "none" } = {},
+): (Row & { take: string })[] {
+  const align = checkChoice(
+    checkFields(options, ["align"], "the overlay's options").align ?? "start",
+    ["start", "percent", "none"],
+    "align",
+  );
+  return Object.entries(takes).flatMap(([take, rows]) => {
+    const [first, last] = [Math.min, Math.max].map((pick) =>
+      checkList(rows, "a take").reduce((found, { time }) => pick(found, time), rows[0]?.time),
+    );
+    const aligned = (time: number): number =>
+      align === "none" ? time : align === "start" ? time - first : (100 * (time - first)) / (last - first || 1);
+    return rows.map((row) => ({ ...row, time: aligned(row.time), series: `${row.series} (${take})`, take }));
+  });
+}
