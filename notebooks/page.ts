@@ -1,33 +1,6 @@
-// What the notebooks share to lay out a page and to tidy up after a cell.
+// What the notebooks share to lay out a page.
 
-import * as Inputs from "@observablehq/inputs";
-import type { Rig } from "rigstream";
 import type { Observable } from "rxjs";
-
-/** For `Generators.observe`, which makes a stream the value of a cell. */
-export function following<T>(stream: Observable<T>): (change: (value: T) => void) => () => void {
-  return (change) => {
-    const subscription = stream.subscribe(change);
-    return () => subscription.unsubscribe();
-  };
-}
-
-/** A menu of the rig's clips, where there is a choice. */
-export function clipPicker(rig: Rig): Element[] {
-  if (rig.clips.length < 2) return [];
-  const menu = Inputs.select(
-    rig.clips.map(({ name }) => name),
-    { label: "Clip", value: rig.clip.value },
-  );
-  menu.addEventListener("input", () => rig.clip.set(menu.value));
-  return [menu];
-}
-
-/** Disposes of something when its cell runs again. */
-export function until<T extends { dispose(): void }>(invalidation: Promise<unknown>, thing: T): T {
-  void invalidation.then(() => thing.dispose());
-  return thing;
-}
 
 /** Puts elements side by side, and wraps them on a narrow page. */
 export function row(...children: Element[]): HTMLElement {

@@ -2,6 +2,10 @@ import {
   animationFrameScheduler,
   asyncScheduler,
   auditTime,
+  connect,
+  merge,
+  skip,
+  take,
   type MonoTypeOperatorFunction,
   type SchedulerLike,
 } from "rxjs";
@@ -19,4 +23,9 @@ export function framePeriod(scheduler: SchedulerLike): number {
 /** Passes on the latest value at most once a frame. */
 export function oncePerFrame<T>(scheduler: SchedulerLike = defaultScheduler()): MonoTypeOperatorFunction<T> {
   return auditTime(framePeriod(scheduler), scheduler);
+}
+
+/** The same, but the first value goes through at once, so that an element is never shown empty. */
+export function firstThenOncePerFrame<T>(): MonoTypeOperatorFunction<T> {
+  return connect((shared) => merge(shared.pipe(take(1)), shared.pipe(skip(1), oncePerFrame())));
 }

@@ -2,8 +2,7 @@ import { Option, type Command } from "commander";
 import type { View } from "../index.js";
 import { VIEWS } from "../math/view.js";
 import { saveRig } from "../node/index.js";
-import { limbsOf } from "../surface/skeleton.js";
-import { standIn } from "../surface/solid/fit-body.js";
+import { bodyForGlb, standIn } from "../surface/solid/fit-body.js";
 import { saveFigure, showMoment, withBody, type BodyFlags } from "./bodies.js";
 import { number, openRig, positive, printWarnings, rigCommand, type RigFlags } from "./options.js";
 
@@ -30,10 +29,8 @@ export function addConvert(program: Command): void {
         await saveFigure(rig, output, flags, { grid: false, bones: false, parts: !flags.body });
         return printWarnings(rig);
       }
-      const { model } = rig.state;
-      const isSkeleton = model.meshes.length === 0 && limbsOf(model).length > 0;
-      const body =
-        (flags.body ?? flags.mitre ?? (isSkeleton && /\.glb$/i.test(output))) ? standIn(rig, flags.mitre) : undefined;
+      const isGlb = flags.body === undefined && /\.glb$/i.test(output);
+      const body = (flags.body ?? flags.mitre) ? standIn(rig, flags.mitre) : isGlb ? bodyForGlb(rig) : undefined;
       printWarnings(rig, await saveRig(rig, output, { fps: flags.fps, body }));
     });
 }

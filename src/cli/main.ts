@@ -4,6 +4,8 @@ import { createRequire } from "node:module";
 import { RigError } from "../index.js";
 import { addConvert } from "./convert.js";
 import { addInfo } from "./info.js";
+import { addNew } from "./new.js";
+import { addOpen } from "./open.js";
 import { addPlot } from "./plot.js";
 import { addRender } from "./render.js";
 import { addTrace } from "./trace.js";
@@ -20,7 +22,7 @@ const program = new Command("rigstream")
   .description(description)
   .version(version)
   .configureOutput({ outputError: (message, write) => write(`${message.trim().replaceAll("\n", " ")}\n`) });
-for (const add of [addInfo, addTrace, addPlot, addRender, addConvert]) add(program);
+for (const add of [addOpen, addNew, addInfo, addTrace, addPlot, addRender, addConvert]) add(program);
 
 try {
   await program.parseAsync();

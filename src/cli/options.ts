@@ -62,11 +62,11 @@ function packageFolder(text: string): [string, string] {
 }
 
 /** Adds a command that reads a rig. */
-export function rigCommand(program: Command, name: string, description: string): Command {
+export function rigCommand(program: Command, name: string, description: string, file = "<file>", before = ""): Command {
   return program
-    .command(name)
+    .command(`${name} ${before}`.trim())
     .description(description)
-    .argument("<file>", "a BVH, glTF, GLB, URDF, STK .mdl, VirChor XML or .rig.json file")
+    .argument(file, "a BVH, glTF, GLB, URDF, STK .mdl, VirChor XML or .rig.json file")
     .optionsGroup("Reading the rig:")
     .option("--clip <name>", 'the clip, by name or "#index" (default: the first)')
     .addOption(new Option("--rest", "no clip: the rest pose").conflicts("clip"))
@@ -119,7 +119,7 @@ export function withPicture(
     .option("--width <pixels>", "the picture's width", pixels);
 }
 
-export async function openRig(file: string, flags: RigFlags): Promise<Rig> {
+export async function openRig(file: string, flags: RigFlags, onRead?: (path: string) => void): Promise<Rig> {
   const { up, positionChannels, limit = [], script: scripts, root: roots } = flags;
   const packages = Object.fromEntries(flags.package ?? []);
   const rig = await loadRig(file, {
@@ -129,6 +129,7 @@ export async function openRig(file: string, flags: RigFlags): Promise<Rig> {
     roots,
     packages,
     limits: Object.fromEntries(limit),
+    onRead,
   });
   if (flags.rest || flags.clip !== undefined) rig.clip.set(flags.clip ?? null);
   for (const [name, value] of flags.set ?? []) rig.control(name).set(value);

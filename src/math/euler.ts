@@ -1,6 +1,6 @@
-import { matrixOf, IDENTITY } from "./transform.js";
-import type { Quat } from "./quaternion.js";
-import { DEGREE } from "./vector.js";
+import { fromAxisAngle, product, type Quat } from "./quaternion.js";
+import { IDENTITY, matrixOf } from "./transform.js";
+import { DEGREE, UNIT_AXES } from "./vector.js";
 
 export const EULER_ORDERS = ["xyz", "xzy", "yxz", "yzx", "zxy", "zyx"] as const;
 export type EulerOrder = (typeof EULER_ORDERS)[number];
@@ -32,4 +32,8 @@ export function eulerAngles(rotation: Quat, order: EulerOrder, near?: readonly n
 /** The same angle, in degrees, within half a turn of `near`. */
 export function unwrapped(angle: number, near = angle): number {
   return angle + 360 * Math.round((near - angle) / 360);
+}
+
+export function fromEulerAngles(angles: readonly number[], order: EulerOrder): Quat {
+  return [...order].map((axis, i) => fromAxisAngle(UNIT_AXES["xyz".indexOf(axis)], angles[i])).reduce(product);
 }

@@ -11,7 +11,12 @@ export interface DiskOptions {
 }
 
 /** The files that a model may name: those under its own folder, its ROS package, or a folder the user gave. */
-export function filesOnDisk(model: string, { packages = {}, roots = [] }: DiskOptions, maxBytes: number): SideFiles {
+export function filesOnDisk(
+  model: string,
+  { packages = {}, roots = [] }: DiskOptions,
+  maxBytes: number,
+  onRead?: (path: string) => void,
+): SideFiles {
   const folder = dirname(resolve(model));
   const ancestors = [folder];
   while (dirname(ancestors.at(-1)!) !== ancestors.at(-1)) ancestors.push(dirname(ancestors.at(-1)!));
@@ -31,11 +36,9 @@ export function filesOnDisk(model: string, { packages = {}, roots = [] }: DiskOp
         base = found;
       }
       const ownPackage = ancestors.filter((_, i) => names[i] !== undefined).slice(0, 1);
-      return readUnder(
-        resolve(base, path.replaceAll("\\", "/")),
-        [base, folder, ...ownPackage, ...Object.values(packages), ...roots],
-        maxBytes,
-      );
+      const full = resolve(base, path.replaceAll("\\", "/"));
+      onRead?.(full);
+      return readUnder(full, [base, folder, ...ownPackage, ...Object.values(packages), ...roots], maxBytes);
     },
   };
 }

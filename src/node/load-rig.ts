@@ -11,14 +11,17 @@ import { filesOnDisk, type DiskOptions } from "./files-on-disk.js";
 export interface LoadOptions extends ReadOptions, DiskOptions {
   /** STK articulation files, or CSV files of joint values, which become clips. The rig starts on the first of them. */
   readonly scripts?: readonly (string | URL)[];
+  /** @internal Hears of each file that the load looks for. */
+  readonly onRead?: (path: string) => void;
 }
 
 /** Reads a file into a live rig. Bad input rejects with a `RigError`. */
 export async function loadRig(file: string | URL, options: LoadOptions = {}): Promise<Rig> {
-  const { packages, roots, scripts = [], ...shared } = options;
+  const { packages, roots, scripts = [], onRead, ...shared } = options;
   const { limits } = startReading(shared);
   const read = async (location: string | URL): Promise<{ name: string; source: Uint8Array }> => {
     const name = typeof location === "string" ? location : fileURLToPath(location);
+    onRead?.(name);
     try {
       return { name, source: await readWithinLimit(name, startReading({ name, limits })) };
     } catch (error) {
@@ -31,7 +34,9 @@ export async function loadRig(file: string | URL, options: LoadOptions = {}): Pr
     name: shared.name ?? name,
     scripts: await Promise.all(checkList(scripts, "scripts").map(read)),
   };
-  return createRig(await readDescription(source, parsing, filesOnDisk(name, { packages, roots }, limits.bytes)));
+  return createRig(
+    await readDescription(source, parsing, filesOnDisk(name, { packages, roots }, limits.bytes, onRead)),
+  );
 }
 
 async function readWithinLimit(path: string, reading: Reading): Promise<Uint8Array> {

@@ -15,31 +15,46 @@ export interface PanelContext {
   readonly view: View | undefined;
   readonly seriesOf: (sample: Sample) => string;
   readonly color: Plot.ScaleOptions;
+  /** The share of their range that value axes leave free at each end. */
+  readonly headroom: number;
 }
 
-const MARGINS = { marginLeft: 46, marginRight: 14, marginTop: 24, marginBottom: 32 };
+export const MARGINS = { marginLeft: 46, marginRight: 14, marginTop: 24, marginBottom: 32 };
 
-export function drawPanel(panel: Panel, context: PanelContext): Element & Plot.Plot {
+/** With the fields of a sample that it shows across and up. */
+export function drawPanel(
+  panel: Panel,
+  context: PanelContext,
+): { plot: Element & Plot.Plot; fields: readonly [Axis | "time", Exclude<Panel, "path">] } {
   const { document, width, height, color } = context;
-  const options = panel === "path" ? pathInSpace(context) : overTime(panel, context);
-  return Plot.plot({ document, width, height, color, ...MARGINS, ...options });
+  const { fields, ...options } =
+    panel === "path" ? pathInSpace(context) : { ...overTime(panel, context), fields: ["time", panel] as const };
+  return { plot: Plot.plot({ document, width, height, color, ...MARGINS, ...options }), fields };
 }
 
-function overTime(
-  quantity: Exclude<Panel, "path">,
-  { samples, seriesOf, times, unit, width, height }: PanelContext,
-): Plot.PlotOptions {
-  const labels = { angle: "joint angle (°)", speed: `speed (${unit ?? "units"}/s)` };
-  const [low, high] = extent(samples.map((sample) => sample[quantity]));
+export function axesOverTime(
+  values: readonly (number | null)[],
+  label: string,
+  { times, width, height, headroom }: Pick<PanelContext, "times" | "width" | "height" | "headroom">,
+): Pick<Plot.PlotOptions, "x" | "y"> {
+  const [low, high] = padded(...extent(values));
+  const room = headroom * (high - low);
   return {
     x: { label: "time (s)", domain: times, ticks: width / 80, tickFormat: "~f" },
-    y: {
-      label: quantity === "angle" || quantity === "speed" ? labels[quantity] : withUnit(quantity, unit),
-      domain: padded(quantity === "speed" ? 0 : low, high),
-      ticks: height / 45,
-      grid: true,
-      nice: true,
-    },
+    y: { label, domain: [low === 0 ? 0 : low - room, high + room], ticks: height / 45, grid: true, nice: true },
+  };
+}
+
+function overTime(quantity: Exclude<Panel, "path">, context: PanelContext): Plot.PlotOptions {
+  const { samples, seriesOf, unit } = context;
+  const labels = { angle: "joint angle (°)", speed: `speed (${unit ?? "units"}/s)` };
+  const values = [...samples.map((sample) => sample[quantity]), ...(quantity === "speed" ? [0] : [])];
+  return {
+    ...axesOverTime(
+      values,
+      quantity === "angle" || quantity === "speed" ? labels[quantity] : withUnit(quantity, unit),
+      context,
+    ),
     marks: [
       Plot.frame({ anchor: "bottom", strokeOpacity: 0.3 }),
       Plot.line(samples, { x: "time", y: quantity, stroke: seriesOf }),
@@ -49,7 +64,16 @@ function overTime(
 }
 
 /** Both axes get the same scale, so that a circle stays one. */
-function pathInSpace({ samples, seriesOf, view, up, unit, width, height }: PanelContext): Plot.PlotOptions {
+function pathInSpace({
+  samples,
+  seriesOf,
+  view,
+  up,
+  unit,
+  width,
+  height,
+  headroom,
+}: PanelContext): Plot.PlotOptions & { fields: [Axis, Axis] } {
   const plane = view ? viewPlane(view, up) : widestPlane(samples, up);
   const axes = [plane.right, plane.up].map((direction) => {
     const name = AXES[direction.findIndex(Boolean)];
@@ -57,7 +81,7 @@ function pathInSpace({ samples, seriesOf, view, up, unit, width, height }: Panel
     return { name, middle: (low + high) / 2, size: high - low, reverse: direction.includes(-1) };
   });
   const room = [width - MARGINS.marginLeft - MARGINS.marginRight, height - MARGINS.marginTop - MARGINS.marginBottom];
-  const perPixel = 1.1 * Math.max(axes[0].size / room[0], axes[1].size / room[1]);
+  const perPixel = (1.1 + 4 * headroom) * Math.max(axes[0].size / room[0], axes[1].size / room[1]);
   const [x, y] = axes.map(({ name, middle, reverse }, i) => ({
     label: withUnit(name, unit),
     domain: [middle - (perPixel * room[i]) / 2, middle + (perPixel * room[i]) / 2],
@@ -67,6 +91,7 @@ function pathInSpace({ samples, seriesOf, view, up, unit, width, height }: Panel
   }));
   const channels = { x: axes[0].name, y: axes[1].name, z: seriesOf };
   return {
+    fields: [channels.x, channels.y],
     x,
     y: { ...y, label: `path: ${y.label}` },
     marks: [

@@ -17,8 +17,9 @@ import {
   type WebGLRenderer,
 } from "three";
 import { OrbitControls } from "three/addons/controls/OrbitControls.js";
-import { across, add, clamp, scaled, ZERO, type Vec2, type Vec3 } from "../math/vector.js";
+import { across, add, clamp, scaled, subtract, ZERO, type Vec2, type Vec3 } from "../math/vector.js";
 import { viewPlane, type Axis } from "../math/view.js";
+import type { CameraState } from "./camera-state.js";
 import { distanceToSee, FIELD_OF_VIEW, frame, gridLines, lightDirection, type Framing } from "../view/stage/framing.js";
 
 /** Room for the flesh round the joints that are kept in the picture. */
@@ -89,6 +90,21 @@ export class Stage {
     this.orbit.target.set(...this.centre);
     this.camera.position.set(...add(this.centre, scaled(this.framing.plane.toward, this.distance)));
     this.move(ZERO);
+  }
+
+  /** Null until the user has moved the camera. It is from the model's centre, which may have travelled. */
+  get handled(): CameraState | null {
+    const [position, target] = [this.camera.position, this.orbit.target].map((point) =>
+      subtract(point.toArray(), this.centre),
+    );
+    return this.isHandled ? { position, target } : null;
+  }
+
+  restore({ position, target }: CameraState): void {
+    this.isHandled = true;
+    this.camera.position.set(...add(this.centre, position));
+    this.orbit.target.set(...add(this.centre, target));
+    this.orbit.update();
   }
 
   /** Widens the picture until the points are in it, with all that was before. It never narrows, so it does not pump. */

@@ -27,6 +27,7 @@ import { meshActor } from "./actors/meshes.js";
 import { skeletonActor } from "./actors/skeleton.js";
 import { Textures } from "./actors/textures.js";
 import { trailActor } from "./actors/trails.js";
+import type { CameraState } from "./camera-state.js";
 import { Pointer } from "./pointer.js";
 import { Shot } from "./shot.js";
 import { Stage } from "./stage.js";
@@ -45,6 +46,8 @@ export interface View3dOptions extends CastOptions {
   readonly contacts?: Stream<readonly Contact[]>;
   /** Whether a drag on the model poses it. Default true. */
   readonly posing?: boolean;
+  /** From `saveCamera` of an earlier view. */
+  readonly camera?: CameraState | null;
 }
 
 export type View3d = Live<HTMLElement> & {
@@ -53,9 +56,13 @@ export type View3d = Live<HTMLElement> & {
   /** Where a point of the world is, from the view's top left. Null in the flat figure. */
   toPixels(point: VectorLike): Vec2 | null;
   resetCamera(): void;
+  /** Null until the user has moved it. */
+  saveCamera(): CameraState | null;
+  /** The picture on a clear ground, as a PNG. Null in the flat figure. */
+  toBlob(): Promise<Blob | null>;
 };
 
-const FIELDS = [...CAST_FIELDS, "width", "height", "grid", "selection", "trails", "contacts", "posing"];
+const FIELDS = [...CAST_FIELDS, "width", "height", "grid", "selection", "trails", "contacts", "posing", "camera"];
 const CONTACT_COLOR = "#e03131";
 
 /** Shows a rig in 3D and keeps up with it. It draws at most once an animation frame, and only when something has changed. */
@@ -67,6 +74,10 @@ export function view3d(rig: Rig, options: View3dOptions = {}): View3d {
   checkBoolean(posing, "posing");
   const trails = options.trails instanceof Stream ? options.trails : options.trails && input(options.trails);
   for (const targets of [selection, trails]) pointsOf(rig, targets?.value ?? {});
+  const camera = options.camera && {
+    position: checkVector(options.camera.position, "the camera's position"),
+    target: checkVector(options.camera.target, "the camera's target"),
+  };
   const cast = castOf(rig, options);
   const canvas = html("canvas", {
     tabindex: 0,
@@ -82,6 +93,7 @@ export function view3d(rig: Rig, options: View3dOptions = {}): View3d {
   renderer.setSize(width, height, false);
   const shot = new Shot(rig, cast, width / height);
   const stage = new Stage(renderer, shot.framing, rig.up, grid === true ? shot.ground : grid === false ? null : grid);
+  if (camera) stage.restore(camera);
   const textures = new Textures(rig);
   const actors = actorsOf(rig, cast, { ...options, trails }, shot.framing.size, textures);
   const pointer = new Pointer(rig, stage, actors, { selection, posing });
@@ -118,6 +130,9 @@ export function view3d(rig: Rig, options: View3dOptions = {}): View3d {
     is3d: true,
     toPixels: (point: VectorLike) => stage.toPixels(checkVector(point, "a point")),
     resetCamera: () => stage.resetCamera(),
+    saveCamera: () => stage.handled,
+    // WebGL keeps a picture only until it is shown, so it is drawn again.
+    toBlob: () => new Promise<Blob | null>((resolve) => ((mustDraw = true), update(), canvas.toBlob(resolve))),
   });
 }
 
@@ -163,5 +178,11 @@ function flatView(
     html("div", { style: "max-width: 100%" }, picture, note),
     new Subscription(() => (picture.dispose(), body.dispose())),
   );
-  return Object.assign(element, { is3d: false, toPixels: () => null, resetCamera() {} });
+  return Object.assign(element, {
+    is3d: false,
+    toPixels: () => null,
+    resetCamera() {},
+    saveCamera: () => null,
+    toBlob: () => Promise.resolve(null),
+  });
 }

@@ -1,21 +1,35 @@
+import { firstThenOncePerFrame } from "../animation/frames.js";
 import { FONT, html } from "../dom/elements.js";
 import { live, type Live } from "../dom/live.js";
+import type { Targets } from "../motion/measure.js";
 import type { Control } from "../rig/control.js";
 import type { Rig } from "../rig/rig.js";
 import { derive } from "../stream/derive.js";
+import type { Input } from "../stream/input.js";
 
 /** What an unbounded control's slider shows to each side: one turn in all, or a metre each way. */
 const REACH: Record<string, number | undefined> = { deg: 180, rad: Math.PI };
 const UNITS: Record<string, string | undefined> = { deg: "°" };
 
-/** A slider and a number box for each control, bound both ways. */
-export function controlPanel(rig: Rig): Live<HTMLElement> {
+/** A slider and a number box for each control, bound both ways. With a selection, using one selects the node that it moves. */
+export function controlPanel(rig: Rig, selection?: Input<Targets>): Live<HTMLElement> {
   const rows = rig.controls.map(controlRow);
   const style = `display: grid; grid-template-columns: minmax(0, auto) minmax(70px, 1fr) 5.5em 2em auto; align-items: center; gap: 3px 8px; font: 13px ${FONT}`;
   const panel = html("div", { role: "group", "aria-label": "Controls", style }, ...rows.flatMap(({ cells }) => cells));
+  const moved = rig.controls.map((_, control) =>
+    rig.state.model.nodes.filter(({ steps }) => steps.some((step) => step.control === control)).map(({ name }) => name),
+  );
+  rows.forEach(({ cells }, i) =>
+    cells.forEach((cell) => (cell.onfocus = () => moved[i].length > 0 && selection?.set({ nodes: [moved[i][0]] }))),
+  );
+  const marking = selection?.subscribe(({ nodes = [] }) =>
+    rows.forEach(
+      ({ cells }, i) => (cells[0].style.fontWeight = moved[i].some((name) => nodes.includes(name)) ? "bold" : ""),
+    ),
+  );
   if (rows.length === 0)
     panel.replaceChildren(html("span", { style: "grid-column: 1 / -1" }, "This rig has no controls."));
-  return live(panel, ...rows.map(({ subscription }) => subscription));
+  return live(panel, ...rows.map(({ subscription }) => subscription), ...(marking ? [marking] : []));
 }
 
 function controlRow(control: Control): { cells: HTMLElement[]; subscription: { unsubscribe(): void } } {
@@ -55,13 +69,13 @@ function controlRow(control: Control): { cells: HTMLElement[]; subscription: { u
     showValue();
   };
   release.onclick = () => control.release();
-  const subscription = derive([control, control.clamped$], (value, clamped) => ({ value, clamped })).subscribe(
-    ({ value, clamped }) => {
+  const subscription = derive([control, control.clamped$], (value, clamped) => ({ value, clamped }))
+    .pipe(firstThenOncePerFrame())
+    .subscribe(({ value, clamped }) => {
       slider.valueAsNumber = value;
       if (document.activeElement !== box) showValue();
       box.title = clamped ? `Clamped to its range, ${min} to ${max}` : "";
       box.style.outline = clamped ? "2px solid #e8590c" : "";
-    },
-  );
+    });
   return { cells: [label, slider, box, html("span", {}, UNITS[unit ?? ""] ?? unit ?? ""), release], subscription };
 }

@@ -1,6 +1,10 @@
-export type { Live } from "../dom/live.js";
+export { until, type Live } from "../dom/live.js";
 export { controlPanel } from "./control-panel.js";
+export { dataflow, type DataflowOptions } from "./dataflow.js";
 export { drawBody, figure, type FigureOptions } from "./figure.js";
+export { bindInput, clipPicker } from "./inputs.js";
+export { inspector } from "./inspector.js";
+export { nodeTree } from "./node-tree.js";
 export { rigInput, type RigInput } from "./rig-input.js";
 export { bestView, type Bounds } from "./survey.js";
 export { transportBar } from "./transport-bar.js";

@@ -34,17 +34,15 @@ export function rowsAt(measure: Measure, near: readonly Reading[], own: Reading,
           return order === 2 ? 2 * bend : slope(a, b) + bend * (2 * own.time - a.time - b.time);
         });
   const { name, quantity, unit, axes } = measure;
-  return measure
-    .finish(rate, least)
-    .map((value, i) => ({
-      time: own.time,
-      series: `${name} ${quantity} ${axes[i]}`.trimEnd(),
-      name,
-      quantity,
-      axis: axes[i],
-      value: value + 0,
-      unit,
-    }));
+  return measure.finish(rate, least).map((value, i) => ({
+    time: own.time,
+    series: `${name} ${quantity} ${axes[i]}`.trimEnd(),
+    name,
+    quantity,
+    axis: axes[i],
+    value: value + 0,
+    unit,
+  }));
 }
 
 export function bySeries<T extends Pick<Row, "series">>(rows: readonly T[]): Map<string, T[]> {

@@ -46,6 +46,12 @@ export function standIn(rig: Rig, mitre?: boolean): Body3d {
   return thickBones3d(rig, { ...(!rig.state.model.body.bones && fit(rig, "front")), mitre });
 }
 
+/** A skeleton gets its body in a GLB, where there would otherwise be nothing to see. */
+export function bodyForGlb(rig: Rig): Body3d | undefined {
+  const body = rig.state.model.meshes.length === 0 ? standIn(rig) : undefined;
+  return body?.limbs.length ? body : undefined;
+}
+
 function fit(rig: Rig, view: View): Body3dOptions | null {
   const armature = armatureOf(rig.state.model, view);
   const skins = restingSkins(rig.state.model);

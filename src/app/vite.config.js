@@ -1,0 +1,11 @@
+// The page that `rigstream open` serves, built ahead so that its users need no bundler.
+export default {
+  base: "./",
+  logLevel: "error",
+  build: {
+    outDir: "../../dist/page",
+    emptyOutDir: true,
+    chunkSizeWarningLimit: 2000,
+    license: { fileName: "LICENSES.md" },
+  },
+};

@@ -1,0 +1,36 @@
+import type { Command } from "commander";
+import { readFile } from "node:fs/promises";
+import { basename } from "node:path";
+import { fileURLToPath } from "node:url";
+import { writeRig } from "../index.js";
+import { writeProject } from "../node/write-project.js";
+import { openRig, printWarnings, rigCommand, type RigFlags } from "./options.js";
+
+const WALKER = fileURLToPath(new URL("../../examples/walker.bvh", import.meta.url));
+
+export function addNew(program: Command): void {
+  const command = rigCommand(
+    program,
+    "new",
+    "write a project with a notebook for a model (default: an example walker)",
+    "[file]",
+    "<folder>",
+  );
+  command.action(async (folder: string, file: string = WALKER, flags: RigFlags) => {
+    const read: string[] = [];
+    const rig = await openRig(file, flags, (path) => read.push(path));
+    // With side files or options, it is more than its one file, and a .rig.json holds all of that.
+    const isPlain = read.length === 1 && Object.keys(flags).length === 0;
+    const name = basename(file)
+      .replace(/[^\w.-]+/g, "_")
+      .replace(/^\./, "_");
+    await writeProject(
+      folder,
+      isPlain
+        ? { name, bytes: await readFile(file) }
+        : { name: `${name.replace(/(\.rig)?\.\w+$/, "")}.rig.json`, bytes: (await writeRig(rig, "rig.json")).bytes },
+    );
+    printWarnings(rig);
+    console.log(`Wrote ${folder}. In it, "npm start" serves the notebook, and "npm run build" makes a static site.`);
+  });
+}

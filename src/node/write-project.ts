@@ -1,0 +1,74 @@
+import { cp, mkdir, mkdtemp, readdir, readFile, rename, rm, writeFile } from "node:fs/promises";
+import { basename, dirname, join, resolve } from "node:path";
+import { fileURLToPath } from "node:url";
+import { RigError } from "../model/errors.js";
+import { fileError } from "./file-errors.js";
+
+const PACKAGE = fileURLToPath(new URL("../..", import.meta.url));
+const VENDORED = "vendor/rigstream";
+
+interface Manifest extends Record<string, unknown> {
+  files: string[];
+  devDependencies: Record<string, string>;
+}
+
+/** Writes a notebook project that carries its own copy of this package. A folder that holds anything is refused. */
+export async function writeProject(folder: string, model: { name: string; bytes: Uint8Array }): Promise<void> {
+  const target = resolve(folder);
+  let draft: string | undefined;
+  try {
+    const existing = await readdir(target).catch((error: NodeJS.ErrnoException) =>
+      error.code === "ENOENT" ? null : Promise.reject(error),
+    );
+    if (existing?.length) throw new RigError("the folder is not empty; name a new one", { file: folder });
+    await mkdir(dirname(target), { recursive: true });
+    // It is made apart and then moved, so that a failure leaves nothing half written.
+    draft = await mkdtemp(join(existing ? target : dirname(target), ".rigstream-"));
+    await fill(draft, basename(target), model);
+    await mkdir(target, { recursive: true });
+    for (const name of await readdir(draft)) await rename(join(draft, name), join(target, name));
+  } catch (error) {
+    throw fileError("write", folder, error);
+  } finally {
+    if (draft) await rm(draft, { recursive: true, force: true });
+  }
+}
+
+async function fill(folder: string, name: string, model: { name: string; bytes: Uint8Array }): Promise<void> {
+  const manifest = JSON.parse(await readFile(join(PACKAGE, "package.json"), "utf8")) as Manifest;
+  const write = (path: string, content: string | Uint8Array): Promise<void> => writeFile(join(folder, path), content);
+  const json = (value: unknown): string => `${JSON.stringify(value, null, 2)}\n`;
+  for (const path of [...manifest.files, "LICENSE"])
+    await cp(join(PACKAGE, path), join(folder, VENDORED, path), { recursive: true });
+  // npm would run a linked package's scripts, and install what it is developed with.
+  const versions = manifest.devDependencies ?? (manifest.starterVersions as Manifest["devDependencies"]);
+  const tools = Object.fromEntries(
+    ["@observablehq/inputs", "@observablehq/notebook-kit", "rxjs", "vite"].map((tool) => [tool, versions[tool]]),
+  );
+  await write(
+    `${VENDORED}/package.json`,
+    json({ ...manifest, scripts: undefined, devDependencies: undefined, starterVersions: tools }),
+  );
+
+  await cp(join(PACKAGE, "notebooks/starter"), folder, { recursive: true });
+  await write("index.html", (await readFile(join(folder, "index.html"), "utf8")).replaceAll("MODEL_FILE", model.name));
+  await mkdir(join(folder, "data"));
+  await write(`data/${model.name}`, model.bytes);
+  await write(".gitignore", "/node_modules\n/dist\n/.observable\n");
+  const setUp = `node -e "process.exit(+!fs.existsSync('node_modules/vite'))" || npm install`;
+  const plot = (manifest.dependencies as Record<string, string>)["@observablehq/plot"];
+  await write(
+    "package.json",
+    json({
+      name:
+        name
+          .toLowerCase()
+          .replace(/[^a-z0-9-]+/g, "-")
+          .replace(/^-+|^rigstream$/, "") || "notebook",
+      private: true,
+      type: "module",
+      scripts: { prestart: setUp, start: "vite", prebuild: setUp, build: "vite build" },
+      dependencies: { ...tools, "@observablehq/plot": plot, rigstream: `file:${VENDORED}` },
+    }),
+  );
+}

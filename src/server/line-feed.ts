@@ -1,0 +1,51 @@
+import type { Readable } from "node:stream";
+import type { TransformEdit } from "../model/description.js";
+import { NO_MESSAGES, tally } from "../motion/live/feed.js";
+import type { Rig } from "../rig/rig.js";
+import type { FeedEvent } from "./events.js";
+
+const MILLISECONDS_AN_EVENT = 10;
+const LONGEST_LINE = 2 ** 22;
+
+/** Reads JSON lines as fast as they come, keeps the latest value of each joint, and announces those a hundred times a second at most. */
+export function readLines(input: Readable, currentRig: () => Rig, announce: (event: FeedEvent) => void): void {
+  const [nodes, controls] = [new Map<string, TransformEdit>(), new Map<string, number>()];
+  let [status, hasEnded, unfinished] = [NO_MESSAGES, false, ""];
+  let timer: NodeJS.Timeout | undefined;
+  const send = (): void => {
+    timer = undefined;
+    // A reload may have taken some names away.
+    const { nodeIndex, controlIndex } = currentRig().state.model;
+    const pose = {
+      nodes: [...nodes].filter(([name]) => nodeIndex.has(name)).map(([name, parts]) => ({ name, ...parts })),
+      controls: [...controls]
+        .filter(([name]) => controlIndex.lookUp(name) !== undefined)
+        .map(([name, value]) => ({ name, value })),
+    };
+    announce({ pose, status, hasEnded });
+  };
+  const take = (line: string): void => {
+    if (line.trim() === "") return;
+    const rig = currentRig();
+    const [now, message] = tally(status, line, rig);
+    status = now;
+    for (const [node, parts] of message?.nodes ?? [])
+      nodes.set(rig.nodes[node].name, { ...nodes.get(rig.nodes[node].name), ...parts });
+    for (const [control, value] of message?.controls ?? []) controls.set(rig.controls[control].name, value);
+    timer ??= setTimeout(send, MILLISECONDS_AN_EVENT);
+  };
+  const end = (): void => {
+    take(unfinished);
+    hasEnded = true;
+    send();
+  };
+  input.setEncoding("utf8").on("data", (chunk: string) => {
+    const lines = chunk.split("\n");
+    // An endless line is cut, and so counts as a bad one.
+    lines[0] = unfinished.length > LONGEST_LINE ? unfinished : unfinished + lines[0];
+    unfinished = lines.pop()!;
+    lines.forEach(take);
+  });
+  input.on("end", end).on("error", end);
+  send();
+}

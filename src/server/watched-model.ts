@@ -1,0 +1,72 @@
+import { randomUUID } from "node:crypto";
+import { unwatchFile, watchFile } from "node:fs";
+import { setTimeout as sleep } from "node:timers/promises";
+import { packParcel } from "../formats/parcel.js";
+import { RigError } from "../model/errors.js";
+import { describe } from "../rig/describe.js";
+import type { Rig } from "../rig/rig.js";
+import type { ModelEvent } from "./events.js";
+
+/** `onRead` is to hear of each file that the load looks for. */
+export type Load = (onRead: (path: string) => void) => Promise<Rig>;
+
+/** Polling sees a file that an editor replaces, or that is not there yet, on any file system. */
+const POLL_MILLISECONDS = 200;
+
+/** The last good load of a model, which loads again when it or any of its side files is saved. */
+export class WatchedModel {
+  rig: Rig | null = null;
+  parcel: readonly Uint8Array[] | null = null;
+  private version: string | null = null;
+  private readonly watched = new Set<string>();
+  private saves = 0;
+  private loading = Promise.resolve();
+
+  constructor(
+    private readonly load: Load,
+    private readonly announce: (event: Omit<ModelEvent, "hasFeed">) => void,
+  ) {}
+
+  /** Throws for a bad file, and then watches nothing. */
+  async open(): Promise<void> {
+    await this.read().catch((error: unknown) => {
+      this.close();
+      throw error;
+    });
+  }
+
+  close(): void {
+    for (const path of this.watched) unwatchFile(path);
+  }
+
+  private async read(): Promise<void> {
+    const rig = await this.load((path) => this.watch(path));
+    this.rig = rig;
+    this.parcel = packParcel({ ...describe(rig.state), name: rig.name, warnings: rig.warnings });
+    this.announce({ version: (this.version = randomUUID()), problem: null, isLoading: false });
+  }
+
+  private watch(path: string): void {
+    if (this.watched.has(path)) return;
+    this.watched.add(path);
+    watchFile(path, { interval: POLL_MILLISECONDS }, (now, before) => {
+      // A missing file is reported once at the start, with nothing changed.
+      if (now.mtimeMs === before.mtimeMs && now.size === before.size && now.ino === before.ino) return;
+      const save = ++this.saves;
+      this.loading = this.loading.then(() => (save === this.saves ? this.reload() : undefined));
+    });
+  }
+
+  private async reload(): Promise<void> {
+    this.announce({ version: this.version, problem: null, isLoading: true });
+    // That lets the event out before a long read holds the thread.
+    await sleep(20);
+    await this.read().catch((error: Error) =>
+      this.announce({
+        version: this.version,
+        problem: error instanceof RigError ? error.message : String(error),
+        isLoading: false,
+      }),
+    );
+  }
+}

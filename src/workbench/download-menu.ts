@@ -1,0 +1,83 @@
+import { FONT, html } from "../dom/elements.js";
+import { svgText } from "../dom/svg-text.js";
+import { writeRig, type WriteFormat } from "../export/write-rig.js";
+import { toCsv } from "../formats/csv/write-csv.js";
+import { RigError } from "../model/errors.js";
+import { baseName } from "../model/names.js";
+import type { Row } from "../motion/analysis/rows.js";
+import { plotRows } from "../plot/plot-rows.js";
+import type { Rig } from "../rig/rig.js";
+import { bodyForGlb } from "../surface/solid/fit-body.js";
+import { button } from "./fields.js";
+import type { StagePanel } from "./stage-panel.js";
+
+export interface DownloadOptions {
+  /** With a stage panel, the menu has its pictures too. */
+  readonly stage?: StagePanel;
+  /** With a plot panel, or anything that has `rows`, it has those as CSV and as SVG. */
+  readonly plots?: { readonly rows: readonly Row[] };
+  /** Hears what a format could not hold, or why a download failed. Default: the console. */
+  readonly onWarnings?: (warnings: readonly string[]) => void;
+}
+
+/** A menu that saves the rig, and what some panels show of it, as they are at the click. */
+export function downloadMenu(
+  rig: Rig,
+  { stage, plots, onWarnings = (all) => all.forEach((own) => console.warn(own)) }: DownloadOptions = {},
+): HTMLElement {
+  const stem = baseName(rig.name ?? "rig").replace(/(?<=.)(\.rig)?\.[^.]*$/, "");
+  const rows = (): readonly Row[] => {
+    if (plots!.rows.length === 0) throw new RigError("there is nothing plotted to download");
+    return plots!.rows;
+  };
+  const model = (format: WriteFormat) => async (): Promise<BlobPart> => {
+    const { bytes, warnings } = await writeRig(rig, format, { body: format === "glb" ? bodyForGlb(rig) : undefined });
+    onWarnings(warnings);
+    return bytes as Uint8Array<ArrayBuffer>;
+  };
+  const items: [label: string, ending: string, make: () => BlobPart | Promise<BlobPart>, isOffered: unknown][] = [
+    ["Plotted numbers, CSV", ".csv", () => toCsv(rows()), plots],
+    ["Plots, SVG", "-plots.svg", () => svgText(plotRows(rows())), plots],
+    ["Figure, SVG", ".svg", () => svgText(stage!.drawFigure()), stage],
+    ["Picture, PNG", ".png", async () => (await stage!.view?.toBlob()) ?? pngOf(stage!.drawFigure()), stage],
+    ["Model and clips, GLB", ".glb", model("glb"), true],
+    ["Everything, .rig.json", ".rig.json", model("rig.json"), true],
+  ];
+  const buttons = items
+    .filter(([, , , isOffered]) => isOffered)
+    .map(([label, ending, make]) =>
+      button(label, () => {
+        menu.open = false;
+        void Promise.resolve()
+          .then(make)
+          .then(
+            (content) => save(content, stem + ending),
+            (error: Error) => onWarnings([error.message]),
+          );
+      }),
+    );
+  const style =
+    "position: absolute; right: 0; z-index: 5; display: grid; gap: 3px; padding: 6px; margin-top: 4px; white-space: nowrap; background: Canvas; border: 1px solid #8886; border-radius: 6px";
+  const menu = html(
+    "details",
+    { style: `position: relative; width: max-content; font: 13px ${FONT}` },
+    html("summary", { style: "cursor: pointer" }, "Download"),
+    html("div", { style }, ...buttons),
+  );
+  menu.addEventListener("keydown", ({ key }) => key === "Escape" && (menu.open = false));
+  return menu;
+}
+
+function save(content: BlobPart, name: string): void {
+  const href = URL.createObjectURL(new Blob([content]));
+  html("a", { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}
+
+async function pngOf(svg: SVGSVGElement): Promise<Blob> {
+  const image = Object.assign(new Image(), { src: `data:image/svg+xml,${encodeURIComponent(svgText(svg))}` });
+  await image.decode();
+  const canvas = new OffscreenCanvas(2 * image.width, 2 * image.height);
+  canvas.getContext("2d")!.drawImage(image, 0, 0, canvas.width, canvas.height);
+  return canvas.convertToBlob();
+}

@@ -1,0 +1,5 @@
+export { downloadMenu, type DownloadOptions } from "./download-menu.js";
+export { feedPanel, type FeedPanelOptions } from "./feed-panel.js";
+export { plotPanel, type PlotPanelOptions } from "./plot-panel.js";
+export { stagePanel, type StagePanelOptions } from "./stage-panel.js";
+export { workbench, type Workbench, type WorkbenchOptions } from "./workbench.js";

@@ -1,0 +1,98 @@
+import { html } from "../dom/elements.js";
+import { live, type Live } from "../dom/live.js";
+import { VIEWS } from "../math/view.js";
+import type { Targets } from "../motion/measure.js";
+import type { Rig } from "../rig/rig.js";
+import type { Input } from "../stream/input.js";
+import { showsMeshes } from "../surface/skin/posed-mesh.js";
+import { thickBones } from "../surface/thick-bones.js";
+import type { CameraState } from "../three/camera-state.js";
+import { view3d, type View3d } from "../three/view-3d.js";
+import { drawBody, figure } from "../view/figure.js";
+import { bestView } from "../view/survey.js";
+import { button, Fields, sizeOf, toolbar, type Memory } from "./fields.js";
+
+export interface StagePanelOptions {
+  readonly selection?: Input<Targets>;
+  /** Pixels. Default: it fills a parent that has a height. */
+  readonly height?: number;
+  readonly memory?: Memory;
+}
+
+export type StagePanel = Live<HTMLElement> & {
+  /** The 3D view, while that is shown. */
+  readonly view: View3d | null;
+  /** The flat figure as it is now. */
+  drawFigure(): SVGSVGElement;
+};
+
+/** A rig in 3D or flat, with a menu to choose. It follows its own size, and keeps the camera. */
+export function stagePanel(rig: Rig, { selection, height, memory = {} }: StagePanelOptions = {}): StagePanel {
+  const hasMeshes = showsMeshes(rig.state.model);
+  const holder = html("div", {
+    style: `overflow: hidden; ${height ? `height: ${height}px` : "flex: 1; min-height: 200px"}`,
+  });
+  let size: { width: number; height: number } | null = null;
+  let shown: { dispose(): void } | null = null;
+
+  const clear = (): void => {
+    if (element.view) memory.camera = element.view.saveCamera();
+    shown?.dispose();
+    [shown, element.view] = [null, null];
+  };
+  const flatBody = (): ReturnType<typeof thickBones> =>
+    thickBones(rig, { view: VIEWS[mode.index - 1] ?? bestView(rig) });
+  const look = (): { bones: boolean; parts: boolean } => ({ bones: bones.box.checked, parts: !body.box.checked });
+  const show = (): void => {
+    if (!size) return;
+    clear();
+    reset.hidden = trails.element.hidden = mode.index > 0;
+    if (mode.index > 0) {
+      const flat = flatBody();
+      const picture = holder.appendChild(figure(flat, { ...size, ...look(), selection }));
+      shown = { dispose: () => (picture.dispose(), flat.dispose(), picture.remove()) };
+      return;
+    }
+    const own = {
+      body: !hasMeshes || body.box.checked,
+      bones: bones.box.checked || (rig.bones.length === 0 && !hasMeshes),
+    };
+    const view = (element.view = view3d(rig, {
+      ...size,
+      ...own,
+      selection,
+      trails: trails.box.checked ? selection : undefined,
+      camera: memory.camera as CameraState | null,
+    }));
+    shown = { dispose: () => (view.dispose(), view.remove()) };
+    holder.append(view);
+  };
+
+  const fields = new Fields(memory, show);
+  const mode = fields.menu("View", ["3D", ...VIEWS], rig.dimensions === 2 ? 1 : 0);
+  const bones = fields.checkbox(
+    "Bones",
+    rig.state.model.bones.some(({ width }) => width),
+  );
+  const body = fields.checkbox("Thick bones", false);
+  const trails = fields.checkbox("Trails", true);
+  const reset = button("Reset camera", () => element.view?.resetCamera());
+  body.element.hidden = !hasMeshes;
+  const element = Object.assign(
+    html(
+      "div",
+      { style: "display: flex; flex-direction: column; gap: 6px; height: 100%; min-width: 0" },
+      toolbar(mode, bones, body, trails, reset),
+      holder,
+    ),
+    {
+      view: null as View3d | null,
+      drawFigure: () => drawBody(flatBody(), { width: 720, height: 720, ...look() }),
+    },
+  );
+  return live(
+    element,
+    sizeOf(holder).subscribe((now) => ((size = now), show())),
+    { unsubscribe: clear },
+  );
+}

@@ -1,0 +1,47 @@
+import { FONT } from "../dom/elements.js";
+
+export const STYLE = `
+.rigstream-workbench {
+  --line: light-dark(#dde1e7, #343941);
+  --theme-error: light-dark(#c92a2a, #ff8787);
+  color-scheme: light dark;
+  display: flex; flex-direction: column; height: 100%; font: 13px ${FONT};
+  color: light-dark(#1b1e23, #dfe3e8); background: light-dark(#fff, #1a1c20); accent-color: #4269d0;
+
+  [hidden] { display: none !important; }
+  :focus-visible { outline: 2px solid #4269d0; outline-offset: -1px; }
+  button, select, input:not([type=range], [type=checkbox]), header > * > summary {
+    color: inherit; background: light-dark(#f6f7f9, #262a30); border: 1px solid light-dark(#c6ccd5, #49505a); border-radius: 5px;
+  }
+  input:not([type=range], [type=checkbox]), select { padding: 2px 4px; }
+  button:enabled:hover { background: light-dark(#e9ecf1, #333841); cursor: pointer; }
+  button:disabled { opacity: 0.5; }
+  h1 { font-size: 15px; margin: 0 6px 0 0; }
+  h2 { font-size: 11px; margin: 0 0 8px; text-transform: uppercase; letter-spacing: 0.06em; opacity: 0.7; }
+  header { display: flex; flex-wrap: wrap; gap: 6px 10px; align-items: center; padding: 8px 12px; border-bottom: 1px solid var(--line); }
+  header > [role=status] { flex: 1; min-width: 10em; overflow-wrap: anywhere; }
+  header summary { padding: 3px 6px; cursor: pointer; }
+  .help { position: relative; }
+  .help table { position: absolute; right: 0; z-index: 5; margin-top: 4px; padding: 8px; border-spacing: 8px 4px; white-space: nowrap; text-align: left; background: Canvas; border: 1px solid #8886; border-radius: 6px; }
+  .notes > * { padding: 6px 12px; max-height: 9em; overflow: auto; overflow-wrap: anywhere; white-space: pre-line; border-bottom: 1px solid var(--line); }
+  .notes > [role=alert] { color: var(--theme-error); background: light-dark(#fff5f5, #2e1e20); }
+  main { flex: 1; min-height: 0; }
+  &.hovering main { outline: 3px dashed #4269d0; outline-offset: -8px; }
+  .empty { display: grid; place-content: center; height: 100%; text-align: center; opacity: 0.75; font-size: 15px; }
+  .panels { display: grid; height: 100%; grid-template: "tree stage side" minmax(240px, 1fr) "tree timeline side" auto "plots plots plots" minmax(200px, 290px) / 240px minmax(0, 1fr) 370px; }
+  .panels > * { padding: 8px 12px; min-width: 0; min-height: 0; }
+  .tree { grid-area: tree; border-right: 1px solid var(--line); }
+  .stage { grid-area: stage; }
+  aside { grid-area: side; overflow: auto; border-left: 1px solid var(--line); }
+  aside > section + section { margin-top: 12px; padding-top: 10px; border-top: 1px solid var(--line); }
+  .stack { display: grid; gap: 8px; grid-template-columns: minmax(0, 1fr); }
+  .timeline { grid-area: timeline; display: flex; flex-wrap: wrap; gap: 6px 12px; align-items: center; padding-top: 0; }
+  .timeline > [role=group] { flex: 1; }
+  .plots { grid-area: plots; border-top: 1px solid var(--line); padding-bottom: 0; }
+  .plots [data-name] { cursor: pointer; }
+  @media (max-width: 960px) {
+    height: auto; min-height: 100%;
+    .panels { grid-template: "stage" 420px "timeline" auto "plots" 420px "tree" 260px "side" auto / minmax(0, 1fr); }
+    .tree, aside { border: 0; border-top: 1px solid var(--line); }
+  }
+}`;

@@ -1,0 +1,128 @@
+import { html } from "../dom/elements.js";
+import { live, type Live } from "../dom/live.js";
+import { writeRig } from "../export/write-rig.js";
+import { baseName } from "../model/names.js";
+import { withClip } from "../motion/live/recorder.js";
+import type { Rig } from "../rig/rig.js";
+import { describeRig, fileOpener } from "../view/file-opener.js";
+import type { LiveSource } from "./feed-panel.js";
+import { Fields } from "./fields.js";
+import { keyHelp } from "./keys.js";
+import { startSession, type Carried, type Session } from "./session.js";
+import { STYLE } from "./style.js";
+
+export interface WorkbenchOptions {
+  /** Live data to follow, in place of a WebSocket that the user names. */
+  readonly source?: LiveSource;
+}
+
+export type Workbench = Live<HTMLElement> & {
+  /** The rig that it shows, which it disposes of when another takes its place. */
+  readonly rig: Rig | null;
+  /** A rig of the same name keeps the time, the clip, the camera, the selection and the plots. */
+  show(rig: Rig): void;
+  /** Shows an error over the rig. "" clears it, as `show` does. */
+  report(message: string): void;
+  /** A share from 0 to 1, NaN while that is unknown, or null for none. */
+  showProgress(share: number | null): void;
+};
+
+const THEMES = ["light dark", "light", "dark"];
+
+/** Every panel on one page, for one rig at a time. It fills its parent, and takes the page's keys and dropped files. */
+export function workbench(initial: Rig | null = null, { source }: WorkbenchOptions = {}): Workbench {
+  const status = html("span", { role: "status", "aria-label": "Model" });
+  const problem = html("div", { role: "alert", hidden: "" });
+  const lost = html("div", { role: "note", hidden: "" });
+  const [warnings, downloads] = [html("div", { hidden: "" }), html("span")];
+  const main = html(
+    "main",
+    {},
+    html(
+      "div",
+      { class: "empty" },
+      html("p", {}, "Drop a model here, or its folder."),
+      html("small", {}, "BVH, glTF, URDF, STK, VirChor XML or .rig.json. It stays on this computer."),
+    ),
+  );
+  let session: Session | null = null;
+
+  const say = (element: HTMLElement, message: string): void =>
+    void Object.assign(element, { textContent: message, hidden: message === "" });
+  const show = (rig: Rig, keepsPlayback = true): void => {
+    const old = session;
+    const left = old?.end();
+    const carried: Carried =
+      left && old!.rig.name === rig.name
+        ? { ...left, playback: keepsPlayback ? left.playback : undefined }
+        : { memories: { stage: {}, plots: {}, feed: {} } };
+    if (old?.rig !== rig) old?.rig.dispose();
+    session = startSession(rig, carried, {
+      source,
+      onRecord: (clip) => show(withClip(rig, clip), false),
+      onWarnings: (all) => say(lost, all.join("\n")),
+    });
+    const described = describeRig(rig);
+    status.replaceChildren(...described.status);
+    Object.assign(warnings, { hidden: described.warnings.hidden }).replaceChildren(described.warnings);
+    downloads.replaceChildren(session.downloads);
+    main.replaceChildren(session.panels);
+    for (const note of [problem, lost]) say(note, "");
+    element.rig = rig;
+  };
+
+  const listening = new AbortController();
+  const opener = fileOpener(
+    {
+      reading: {},
+      onOpen: show,
+      onProblem: (message) => say(problem, message),
+      onHover: (isOver) => element.classList.toggle("hovering", isOver),
+      current: async () =>
+        session &&
+        new File(
+          [(await writeRig(session.rig, "rig.json")).bytes as Uint8Array<ArrayBuffer>],
+          baseName(session.rig.name ?? "rig.json"),
+        ),
+    },
+    listening.signal,
+  );
+  const progress = opener.find((own) => own instanceof HTMLProgressElement)!;
+  const theme = new Fields({}, () => (element.style.colorScheme = THEMES[theme.index])).menu("Theme", [
+    "system",
+    "light",
+    "dark",
+  ]);
+  const header = html(
+    "header",
+    {},
+    html("h1", {}, "rigstream"),
+    html("span", {}, ...opener),
+    status,
+    downloads,
+    keyHelp(),
+    theme.element,
+  );
+  const element = Object.assign(
+    html(
+      "div",
+      { class: "rigstream-workbench" },
+      html("style", {}, STYLE),
+      header,
+      html("div", { class: "notes" }, problem, warnings, lost),
+      main,
+    ),
+    {
+      rig: null as Rig | null,
+      show: (rig: Rig) => show(rig),
+      report: (message: string) => say(problem, message),
+      showProgress(share: number | null) {
+        progress.hidden = share === null;
+        if (Number.isFinite(share)) progress.value = share!;
+        else progress.removeAttribute("value");
+      },
+    },
+  );
+  if (initial) show(initial);
+  return live(element, { unsubscribe: () => (listening.abort(), session?.end()) });
+}
