@@ -40,11 +40,11 @@ async function fill(folder: string, name: string, model: { name: string; bytes: 
   const json = (value: unknown): string => `${JSON.stringify(value, null, 2)}\n`;
   for (const path of [...manifest.files, "LICENSE"])
     await cp(join(PACKAGE, path), join(folder, VENDORED, path), { recursive: true });
-  // npm would run a linked package's scripts, and install what it is developed with.
   const versions = manifest.devDependencies ?? (manifest.starterVersions as Manifest["devDependencies"]);
   const tools = Object.fromEntries(
     ["@observablehq/inputs", "@observablehq/notebook-kit", "rxjs", "vite"].map((tool) => [tool, versions[tool]]),
   );
+  // npm would run a linked package's scripts, and install what it is developed with.
   await write(
     `${VENDORED}/package.json`,
     json({ ...manifest, scripts: undefined, devDependencies: undefined, starterVersions: tools }),

@@ -57,7 +57,7 @@ function overTime(quantity: Exclude<Panel, "path">, context: PanelContext): Plot
     ),
     marks: [
       Plot.frame({ anchor: "bottom", strokeOpacity: 0.3 }),
-      Plot.line(samples, { x: "time", y: quantity, stroke: seriesOf }),
+      Plot.line(samples, { x: "time", y: quantity, z: seriesOf, stroke: seriesOf }),
       Plot.dot(samples, Plot.selectLast({ x: "time", y: quantity, z: seriesOf, fill: seriesOf, r: 2.5 })),
     ],
   };

@@ -43,7 +43,7 @@ export function drawRows(rows: readonly Row[], options: RowPlotOptions, times?: 
         note: times ? "" : `: ${brief(min, range)} to ${brief(max, range)}`,
       }));
       const legend = drawLegend(
-        appendSvg(svg, "g", { class: "legend", transform: `translate(${x} ${bottom})` }),
+        appendSvg(svg, "g", { class: "legend", transform: `translate(${x} ${bottom + height})` }),
         entries,
         width / columns,
       );
@@ -55,7 +55,7 @@ export function drawRows(rows: readonly Row[], options: RowPlotOptions, times?: 
       );
       const marks = [
         Plot.frame({ anchor: "bottom", strokeOpacity: 0.3 }),
-        Plot.line(own, { x: "time", y: "value", stroke: "series", marker: own.length === series.length }),
+        Plot.line(own, { x: "time", y: "value", z: "series", stroke: "series", marker: own.length === series.length }),
       ];
       return {
         title,
@@ -64,9 +64,8 @@ export function drawRows(rows: readonly Row[], options: RowPlotOptions, times?: 
         plot: Plot.plot({ document, width: width / columns, height, color, ...MARGINS, ...axes, marks }),
       };
     });
-    const top = bottom + Math.max(...row.map(({ legendHeight }) => legendHeight));
-    panels.push(...row.map(({ title, x, plot }) => new Placed(svg, plot, title, x, top)));
-    bottom = top + height;
+    panels.push(...row.map(({ title, x, plot }) => new Placed(svg, plot, title, x, bottom)));
+    bottom += height + Math.max(...row.map(({ legendHeight }) => legendHeight)) + 6;
   }
   setAttributes(svg, { height: bottom || height, viewBox: `0 0 ${width} ${bottom || height}` });
 

@@ -1,6 +1,7 @@
 import { html } from "../dom/elements.js";
 import type { ReadOptions } from "../formats/read.js";
 import { count, RigError } from "../model/errors.js";
+import { baseName } from "../model/names.js";
 import type { Rig } from "../rig/rig.js";
 import { chosenFrom, droppedOn, isCompanion, readFiles, type Chosen } from "./read-files.js";
 
@@ -97,7 +98,7 @@ export function describeRig({ name, nodes, bones, warnings: notes }: Rig): {
   warnings.hidden = notes.length === 0;
   return {
     status: [
-      html("b", {}, name ?? "A rig made in code"),
+      html("b", { title: name }, baseName(name ?? "A rig made in code")),
       `: ${count(nodes.length, "node")}, ${count(bones.length, "bone")}.`,
     ],
     warnings,

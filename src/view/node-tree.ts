@@ -127,6 +127,8 @@ export function nodeTree(rig: Rig, selection: Input<Targets>): Live<HTMLElement>
     choose([...rows.keys()][0], event.shiftKey);
   };
   build();
+  // It can scroll to the selection only once it is on the page.
+  queueMicrotask(mark);
   const following = selection.subscribe(() => {
     const opened = selected()
       .flatMap((node) => pathTo(model, node).slice(0, -1))

@@ -94,7 +94,7 @@ export function plotPanel(
     const rows =
       second === own
         ? rowsOf(own)
-        : overlayTakes({ [own ?? "rest"]: rowsOf(own), [second!]: rowsOf(second) }, { align: "none" });
+        : overlayTakes({ [own ?? "rest"]: rowsOf(own), [second]: rowsOf(second) }, { align: "none" });
     return Object.assign(motionPlot(rig, rows, { ...look, onScrub }), { rows });
   };
   const draw = (): void => {

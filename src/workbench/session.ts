@@ -84,6 +84,7 @@ export function startSession(
     html(
       "aside",
       { "aria-label": "Details" },
+      ...(options.source ? [section("Live data", feed)] : []),
       section(
         "Inspector",
         html(
@@ -98,7 +99,7 @@ export function startSession(
         ),
       ),
       ...(rig.controls.length > 0 ? [section("Controls", controls)] : []),
-      section("Live data", feed),
+      ...(options.source ? [] : [section("Live data", feed)]),
     ),
     timeline,
     html("div", { class: "plots" }, plots),

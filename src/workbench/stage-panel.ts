@@ -87,7 +87,12 @@ export function stagePanel(rig: Rig, { selection, height, memory = {} }: StagePa
     ),
     {
       view: null as View3d | null,
-      drawFigure: () => drawBody(flatBody(), { width: 720, height: 720, ...look() }),
+      drawFigure() {
+        const flat = flatBody();
+        const picture = drawBody(flat, { width: 720, height: 720, ...look() });
+        flat.dispose();
+        return picture;
+      },
     },
   );
   return live(

@@ -10,7 +10,7 @@ export const STYLE = `
 
   [hidden] { display: none !important; }
   :focus-visible { outline: 2px solid #4269d0; outline-offset: -1px; }
-  button, select, input:not([type=range], [type=checkbox]), header > * > summary {
+  button, select, input:not([type=range], [type=checkbox]), header summary {
     color: inherit; background: light-dark(#f6f7f9, #262a30); border: 1px solid light-dark(#c6ccd5, #49505a); border-radius: 5px;
   }
   input:not([type=range], [type=checkbox]), select { padding: 2px 4px; }

@@ -1,11 +1,16 @@
 import { existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { expect, onTestFinished, test } from "vitest";
-import { afterFrames, describeInBrowser, dropFiles, eventually, expectChange } from "../support/browser.js";
+import {
+  afterFrames,
+  button,
+  describeInBrowser,
+  dropFiles,
+  eventually,
+  expectChange,
+  scrub,
+} from "../support/browser.js";
 import { data, project } from "../support/files.js";
 import { BVH, MDL, SCRIPT, URDF, VIRCHOR } from "../support/texts.js";
-
-const button = (page, name) => page.getByRole("button", { name, exact: true });
-const scrub = (page, time) => page.getByRole("slider", { name: "Time" }).fill(String(time));
 
 describeInBrowser("notebooks", (open, server) => {
   async function playground() {
@@ -89,12 +94,12 @@ describeInBrowser("notebooks", (open, server) => {
     await scrub(page, 6);
     expect(await valueOf("InnerHinge.Fold")).toBe("-10");
     await button(page, "Release InnerHinge.Fold").click();
-    expect(await valueOf("InnerHinge.Fold")).toBe("0");
+    await eventually(() => valueOf("InnerHinge.Fold")).toBe("0");
 
     const box = page.getByLabel("Gimbal.Elevation, value");
     await box.fill("500");
     await box.press("Enter");
-    expect([await box.inputValue(), await box.getAttribute("title")]).toEqual([
+    await eventually(async () => [await box.inputValue(), await box.getAttribute("title")]).toEqual([
       "70",
       "Clamped to its range, -70 to 70",
     ]);
@@ -168,6 +173,35 @@ describeInBrowser("notebooks", (open, server) => {
     await expectChange(moving, () => scrub(page, 1.5));
     expect(await worldRotation()).toBe("85°");
     await expectChange(moving, () => button(page, "Play").click());
+  });
+
+  test("Dataflow lights up what a slider recomputed, and a stream is a cell's value", async () => {
+    const page = await open("dataflow.html");
+    const lit = () => page.locator(".lit").evaluateAll((dots) => dots.map((dot) => dot.dataset.stream));
+    const streams = ["inputs: knuckle", "locals: finger", "worlds: finger", "bones: finger", "your streams: gap"];
+    await page.locator(".observablehq--inspect", { hasText: "The hand is open." }).waitFor();
+    await page.getByLabel("knuckle").first().fill("40");
+    await eventually(async () => (await lit()).sort()).toEqual([...streams, "your streams: isPinching"].sort());
+    await page.locator(".observablehq--inspect", { hasText: "The hand pinches." }).waitFor();
+  });
+
+  test("a bound input follows its control without holding it, drives it, and lets go with its cell", async () => {
+    const page = await open("dataflow.html");
+    const sources = ["index", "view/index"].map((entry) => `/@fs/${project(`src/${entry}.ts`)}`);
+    const seen = await page.evaluate(`(async () => {
+      const [{ parseRig }, { bindInput }] = await Promise.all(${JSON.stringify(sources)}.map((url) => import(url)));
+      const scripts = [{ name: "m.sama", source: ${JSON.stringify(SCRIPT)} }];
+      const rig = await parseRig(${JSON.stringify(MDL)}, { name: "m.mdl", scripts });
+      const [spin, seen, { promise, resolve }] = [rig.control("Spin"), [], Promise.withResolvers()];
+      const box = bindInput(Object.assign(document.createElement("input"), { type: "number" }), spin, promise);
+      const type = (value) => ((box.value = value), box.dispatchEvent(new Event("input")));
+      for (const step of [() => rig.time.set(3), () => rig.time.set(5), () => type(45), resolve, () => type(55), () => spin.set(90)]) {
+        await step();
+        seen.push([box.valueAsNumber, spin.value]);
+      }
+      return seen.join(" ");
+    })()`);
+    expect(seen).toBe("60,60 80,80 45,45 45,45 55,45 55,90");
   });
 
   test("a live plot and a figure redraw once for many commits in a frame, and not at all when idle or disposed of", async () => {

@@ -1,15 +1,7 @@
-import { existsSync } from "node:fs";
-import { delimiter, join } from "node:path";
-import { chromium } from "playwright-core";
 import { createServer } from "vite";
 import { afterAll, beforeAll, describe, expect, onTestFinished } from "vitest";
+import { executablePath, launchChromium } from "./chromium.js";
 import { project } from "./files.js";
-
-const executablePath =
-  process.env.CHROMIUM ??
-  ["chromium", "chromium-browser", "google-chrome"]
-    .flatMap((name) => (process.env.PATH ?? "").split(delimiter).map((folder) => join(folder, name)))
-    .find(existsSync);
 
 if (!executablePath && process.env.REQUIRE_BROWSER) throw new Error("Chromium is required, but is not on the PATH");
 
@@ -26,14 +18,11 @@ export function describeInBrowser(title, define) {
           server: { port: 0 },
         });
         await server.listen();
-        browser = await chromium.launch({
-          executablePath,
-          args: ["--disable-quic", "--use-angle=swiftshader", "--enable-unsafe-swiftshader"],
-        });
+        browser = await launchChromium();
       });
       afterAll(() => Promise.all([browser?.close(), server?.close()]));
       define(
-        (path) => openPage(browser, new URL(path, server.resolvedUrls.local[0])),
+        (path, tolerated) => openPage(browser, new URL(path, server.resolvedUrls.local[0]), tolerated),
         () => server,
       );
     },
@@ -41,10 +30,13 @@ export function describeInBrowser(title, define) {
 }
 
 /** Any console error, failed cell or request beyond the server fails the test. */
-async function openPage(browser, url) {
+async function openPage(browser, url, tolerated = /^$/) {
   const page = await browser.newPage({ viewport: { width: 1200, height: 900 } });
   const problems = [];
-  page.on("console", (message) => message.type() === "error" && problems.push(message.text()));
+  page.on(
+    "console",
+    (message) => message.type() === "error" && !tolerated.test(message.text()) && problems.push(message.text()),
+  );
   page.on("pageerror", (error) => problems.push(error.message));
   await page.route(
     (request) => request.origin !== url.origin,
@@ -58,6 +50,9 @@ async function openPage(browser, url) {
   await page.goto(url.href);
   return page;
 }
+
+export const button = (page, name) => page.getByRole("button", { name, exact: true });
+export const scrub = (page, time) => page.getByRole("slider", { name: "Time" }).first().fill(String(time));
 
 export const eventually = (read) => expect.poll(read, { timeout: 20_000 });
 

@@ -18,21 +18,23 @@ const SEPARATORS = ["\t", ";", ",", "|", " "];
 /** A title, a source and the like may stand above the header. */
 const LINES_ABOVE = 50;
 const TIME = /^%?(t|time|times|timestamp|time_?stamp|stamp|secs?|seconds|elapsed|time_from_start)$/;
+/** Not a spreadsheet's error, such as #N/A or #REF!, which is a bad value. */
+const COMMENT = /^#(?!N\/A|[A-Z/0]+[!?]|#{3,}[,;\t|])/;
 const COUNTER = /^(|frame|index|sample|row|#)$/;
 /** In seconds, radians and metres. */
-const UNITS: Record<string, Record<string, number | undefined>> = {
-  s: { s: 1, sec: 1, secs: 1, seconds: 1, ms: 1e-3, us: 1e-6, µs: 1e-6, ns: 1e-9, min: 60 },
-  rad: { rad: 1, radians: 1, deg: DEGREE, degrees: DEGREE, "°": DEGREE },
-  m: { m: 1, cm: 0.01, mm: 0.001 },
-};
+const UNITS = [
+  { s: 1, sec: 1, secs: 1, seconds: 1, ms: 1e-3, us: 1e-6, µs: 1e-6, ns: 1e-9, min: 60 },
+  { rad: 1, radians: 1, deg: DEGREE, degrees: DEGREE, "°": DEGREE },
+  { m: 1, cm: 0.01, mm: 0.001 },
+].map((factors) => new Map(Object.entries(factors)));
 /** Times that begin later than this are a clock's, and are counted from the first row. */
 const LATEST_START = 600;
 
 export function readCsv(text: string, reading: Reading, controls: readonly ControlDescription[]): ClipDescription {
   const find = finder(controls);
   const { header, rows, separator } = tableOf(text, reading, controls, (cell) => find(cell).control !== undefined);
-  const units = rows[0]?.cells.every((cell) => cell === "" || /^[[(]?[a-zµ°]+[\])]?$/i.test(cell))
-    ? rows.shift()!.cells
+  const units = rows[0]?.cells.every((cell) => /^[[(]?([a-zµ°]*|-)[\])]?$/i.test(cell))
+    ? rows.shift()!.cells.map((cell) => cell.replace(/[[\]()-]/g, "").toLowerCase())
     : [];
   if (rows.length === 0) reading.fail(header.line, "there are no rows of values under the header");
   reading.spend("keys", rows.length * header.cells.length, header.line);
@@ -51,7 +53,7 @@ export function readCsv(text: string, reading: Reading, controls: readonly Contr
     cell,
     place,
     ...find(cell),
-    ...(units[place] && { unit: units[place].replace(/[[\]()]/g, "").toLowerCase() }),
+    ...(units[place] && { unit: units[place] }),
   }));
 
   /** Null for an empty cell. */
@@ -59,13 +61,13 @@ export function readCsv(text: string, reading: Reading, controls: readonly Contr
     { cell, place, unit }: (typeof columns)[0],
     wanted: string | null | undefined,
   ): (number | null)[] => {
-    const scale = Object.values(UNITS).find((own) => own[wanted ?? ""]);
+    const scale = UNITS.find((own) => own.has(wanted ?? ""));
     const factor =
       unit === undefined || !scale
         ? 1
-        : (scale[unit] ??
+        : (scale.get(unit) ??
             reading.fail(header.line, `the unit ${show(unit)} of ${show(cell)} does not convert to ${wanted}`)) /
-          scale[wanted!]!;
+          scale.get(wanted!)!;
     const withPoint = rows.find(({ cells }) => cells[place].includes("."));
     return rows.map(({ line, cells }) => {
       if (cells[place] === "") return null;
@@ -110,6 +112,7 @@ export function readCsv(text: string, reading: Reading, controls: readonly Contr
     seen.add(control);
     const values = valuesIn(column, control.unit);
     const given = values.filter((value) => value !== null);
+    if (given.length === 0) reading.warn(header.line, `the column ${show(cell)} is empty`);
     const [min, max] = [control.min ?? -Infinity, control.max ?? Infinity];
     const outside = values.findIndex((value) => value !== null && (value < min - 1e-3 || value > max + 1e-3));
     if (outside >= 0)
@@ -171,11 +174,14 @@ function tableOf(
     .split(/\r\n?|\n/)
     .map((own, i) => ({ own, line: i + 1 }))
     .filter(({ own }) => /[^\s,;|"]/.test(own));
+  if (lines.length === 0) reading.fail(1, "the file is empty");
   const splitter = (separator: string): ((line: (typeof lines)[0]) => Line) => {
     const format = dsvFormat(separator);
     return ({ own, line }) => ({
       line,
-      cells: format.parseRows(separator === " " ? own.trim().replace(/\s+/g, " ") : own)[0].map((cell) => cell.trim()),
+      cells: (format.parseRows(separator === " " ? own.trim().replace(/\s+/g, " ") : own)[0] ?? []).map((cell) =>
+        cell.trim(),
+      ),
     });
   };
   const candidates = SEPARATORS.flatMap((separator) =>
@@ -194,10 +200,10 @@ function tableOf(
   const best = candidates.filter(({ names }) => names).sort((a, b) => b.score - a.score || a.place - b.place)[0];
   if (!best)
     return reading.fail(
-      lines[0]?.line ?? 1,
+      lines[0].line,
       `no column names a control of the model; ${suggest(
         "control",
-        lines[0]?.own.split(/[,;\t|]/)[1] ?? "",
+        lines[0].own.split(/[,;\t|]/)[1] ?? "",
         controls.map(({ name }) => name),
       )}`,
     );
@@ -208,7 +214,7 @@ function tableOf(
     header: { ...header, cells },
     rows: lines
       .slice(place + 1)
-      .filter(({ own }) => !own.startsWith("#"))
+      .filter(({ own }) => !COMMENT.test(own))
       .map(splitter(separator)),
   };
 }

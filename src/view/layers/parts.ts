@@ -3,6 +3,8 @@ import type { Part } from "../parts.js";
 import { paintOf } from "../stage/cast.js";
 import { polygonPath, type Layer, type Scene } from "./layer.js";
 
+const TEXTURED = [0.77, 0.85, 0.98, 1];
+
 /** A rig's meshes as silhouettes in their own colours, the nearest on top. */
 export function partLayer({ svg, body, camera }: Scene, parts: readonly Part[]): Layer {
   const group = appendSvg(svg, "g", {
@@ -19,7 +21,9 @@ export function partLayer({ svg, body, camera }: Scene, parts: readonly Part[]):
       parts
         .toSorted((a, b) => a.shape$.value.depth - b.shape$.value.depth)
         .forEach(({ node, primitive, shape$ }, i) => {
-          const own = paintOf(body.rig, node, primitive).color;
+          const { color: paint, texture } = paintOf(body.rig, node, primitive);
+          // Under a texture, which is not drawn, the colour is mostly plain white.
+          const own = texture === undefined ? paint : paint.map((channel, part) => channel * TEXTURED[part]);
           const color = own.slice(0, 3).map((channel) => 255 * channel);
           const d = shape$.value.loops.map((loop) => polygonPath(camera, loop)).join("");
           setAttributes(paths[i], {
