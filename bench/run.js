@@ -5,6 +5,7 @@ import { cpus } from "node:os";
 import { basename } from "node:path";
 import { fileURLToPath } from "node:url";
 import { parseRig, thickBones3d, writeRig } from "rigstream";
+import { reportFeedMemory, reportLivePlots } from "./live.js";
 import { contenders } from "./playback.js";
 import { fingerAndBody, skinning } from "./surfaces.js";
 import { compare } from "./timing.js";
@@ -61,3 +62,6 @@ const body = await fingerAndBody(readFileSync(hands ?? WALKER, "utf8"), finger);
 report(`${basename(hands ?? WALKER)}: a body of ${body.vertices} vertices`, [
   [`turn ${finger}`, body.moveFinger, "rewrite the whole body", body.moveAll, hands && 10],
 ]);
+
+reportFeedMemory();
+await reportLivePlots(readFileSync(capture, "utf8"));

@@ -1,3 +1,6 @@
+import { execFileSync } from "node:child_process";
+import { fileURLToPath } from "node:url";
+
 const ROUNDS = 15;
 const ROUND_MILLISECONDS = 100;
 
@@ -31,4 +34,10 @@ export function compare(ours, peer) {
     low: Math.min(...ratios),
     high: Math.max(...ratios),
   };
+}
+
+/** Runs a script of this folder in a process of its own, with the collector exposed, and returns the JSON that it prints. */
+export function runApart(script, ...args) {
+  const path = fileURLToPath(new URL(script, import.meta.url));
+  return JSON.parse(execFileSync(process.execPath, ["--expose-gc", path, ...args], { encoding: "utf8" }));
 }
