@@ -1,13 +1,18 @@
 // Live data: memory under a long feed, and script time under live plots.
 
-import { fileURLToPath } from "node:url";
 import { createServer } from "vite";
 import { executablePath, launchChromium } from "../test/support/chromium.js";
+import { at, capture } from "./files.js";
 import { runApart } from "./timing.js";
 
 const HALF_A_FRAME = 1000 / 60 / 2;
 
-export function reportFeedMemory() {
+export async function live() {
+  reportFeedMemory();
+  await reportLivePlots(capture().text);
+}
+
+function reportFeedMemory() {
   const megabytes = runApart("feed-memory.js").map((bytes) => bytes / 1e6);
   const growth = Math.max(...megabytes) / megabytes[0];
   console.log(
@@ -16,9 +21,8 @@ export function reportFeedMemory() {
   console.log(`The most is ${growth.toFixed(2)}× the first: ${growth < 1.1 ? "flat" : "NOT FLAT"}`);
 }
 
-export async function reportLivePlots(text) {
+async function reportLivePlots(text) {
   if (!executablePath) return console.log("\nLive plots are skipped: there is no Chromium.");
-  const at = (path) => fileURLToPath(new URL(path, import.meta.url));
   const server = await createServer({
     root: at("page"),
     cacheDir: at("../node_modules/.vite/bench"),

@@ -1,14 +1,42 @@
 // Skinning a character on the CPU, and moving one finger of a thick-bone body.
 
-import assert from "node:assert/strict";
-import { parseRig, posedMesh, thickBones3d } from "rigstream";
+import { readFileSync } from "node:fs";
+import { basename } from "node:path";
+import { parseRig, posedMesh, thickBones3d, writeRig } from "rigstream";
 import { AnimationMixer, Vector3 } from "three";
 import { loadWithThree } from "../test/support/three-gltf.js";
+import { real, WALKER } from "./files.js";
+import { report } from "./report.js";
+import { assertAgree, race, STEP } from "./timing.js";
 
-const STEP = 1 / 59.94;
+export async function surfaces() {
+  const character = real("gltf/cesium_man.gltf");
+  const walker = await parseRig(readFileSync(WALKER));
+  const { vertices, linear, withNormals, dualQuaternion, three } = await skinning(
+    character ? readFileSync(character) : (await writeRig(walker, "glb", { body: thickBones3d(walker) })).bytes,
+  );
+  const against = "three.js, getVertexPosition";
+  report(`Skinning ${basename(character ?? WALKER)}, ${vertices} vertices`, [
+    { work: "linear blend", against, rounds: race(linear, three), must: 4, aim: 10 },
+    { work: "linear blend, with normals", against, rounds: race(withNormals, three) },
+    { work: "dual quaternions", against, rounds: race(dualQuaternion, three) },
+  ]);
+
+  const hands = real("bvh/pybvh_test3.bvh");
+  const finger = hands ? "RightHandIndex1" : "RightHand";
+  const body = await fingerAndBody(readFileSync(hands ?? WALKER, "utf8"), finger);
+  report(`The body of ${basename(hands ?? WALKER)}, ${body.vertices} vertices`, [
+    {
+      work: `turn ${finger}`,
+      against: "rewrite it all",
+      rounds: race(body.moveFinger, body.moveAll),
+      must: hands && 10,
+    },
+  ]);
+}
 
 /** Each moves the clip and gets every vertex's position. */
-export async function skinning(bytes) {
+async function skinning(bytes) {
   const rig = await parseRig(bytes);
   const timeOf = (frame) => (frame * STEP) % rig.clips[0].duration;
   const { objects, animations } = await loadWithThree(bytes);
@@ -33,15 +61,9 @@ export async function skinning(bytes) {
   };
 
   const linear = oursBy({ normals: false });
-  const [got, expected] = [linear(17), three(17)];
-  const size = got.reduce((most, value) => Math.max(most, Math.abs(value)));
-  for (let i = 0; i < got.length; i += 3) {
-    const gap = vertex
-      .fromArray(expected, i)
-      .applyMatrix4(theirs.matrixWorld)
-      .distanceTo(new Vector3().fromArray(got, i));
-    assert(gap < 1e-4 * size, "ours and three.js disagree on a skinned vertex");
-  }
+  const expected = three(17);
+  for (let i = 0; i < out.length; i += 3) vertex.fromArray(out, i).applyMatrix4(theirs.matrixWorld).toArray(out, i);
+  assertAgree(linear(17), expected, "the skinned vertices");
   return {
     vertices: out.length / 3,
     linear,
@@ -52,7 +74,7 @@ export async function skinning(bytes) {
 }
 
 /** Turning the root rewrites every vertex in place, which is the cheapest way to rebuild the body. */
-export async function fingerAndBody(text, finger) {
+async function fingerAndBody(text, finger) {
   const turning = async (pick) => {
     const rig = await parseRig(text);
     const [body, node] = [thickBones3d(rig), pick(rig)];

@@ -1,8 +1,12 @@
+import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
-import { fileURLToPath } from "node:url";
+import { at } from "./files.js";
 
 const ROUNDS = 15;
 const ROUND_MILLISECONDS = 100;
+
+/** A screen's rate that is not the clip's, so that every frame is interpolated. */
+export const STEP = 1 / 59.94;
 
 /** Microseconds a call. */
 function time(work, calls) {
@@ -20,24 +24,23 @@ function callsPerRound(work) {
   return calls;
 }
 
-const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
-
-/** Times the two in turn, so that a busy moment slows both. The ratio is the median over the rounds. */
-export function compare(ours, peer) {
+/** Times the two in turn, so that a busy moment slows both. Each round is ours and then the peer's, in microseconds. */
+export function race(ours, peer) {
   const [ourCalls, peerCalls] = [ours, peer].map(callsPerRound);
-  const rounds = Array.from({ length: ROUNDS }, () => [time(ours, ourCalls), time(peer, peerCalls)]);
-  const ratios = rounds.map(([ourTime, peerTime]) => peerTime / ourTime);
-  return {
-    ourTime: median(rounds.map(([ourTime]) => ourTime)),
-    peerTime: median(rounds.map(([, peerTime]) => peerTime)),
-    ratio: median(ratios),
-    low: Math.min(...ratios),
-    high: Math.max(...ratios),
-  };
+  return Array.from({ length: ROUNDS }, () => [time(ours, ourCalls), time(peer, peerCalls)]);
 }
 
-/** Runs a script of this folder in a process of its own, with the collector exposed, and returns the JSON that it prints. */
+export function assertAgree(got, expected, what) {
+  const size = expected.reduce((most, value) => Math.max(most, Math.abs(value)), 0);
+  assert(
+    size > 0 && got.length === expected.length && got.every((value, i) => Math.abs(value - expected[i]) < 1e-4 * size),
+    `${what} disagree`,
+  );
+}
+
+/** Runs a script in `apart/` as a process of its own, with the collector exposed, and returns the JSON that it prints. */
 export function runApart(script, ...args) {
-  const path = fileURLToPath(new URL(script, import.meta.url));
-  return JSON.parse(execFileSync(process.execPath, ["--expose-gc", path, ...args], { encoding: "utf8" }));
+  return JSON.parse(
+    execFileSync(process.execPath, ["--expose-gc", at(`apart/${script}`), ...args], { encoding: "utf8" }),
+  );
 }

@@ -156,6 +156,11 @@ export class Rig {
     return this.state.pose.worldMatrices();
   }
 
+  /** Another rig of the same model, as it was loaded. They share their clips and meshes, and nothing that changes. */
+  instantiate(): Rig {
+    return new Rig(this.state.model);
+  }
+
   /** Many writes, one frame. The same as the `batch` function. */
   batch<T>(writes: () => T): T {
     return batch(writes);

@@ -36,3 +36,11 @@ export function scramble(rig, random, degrees) {
     rig.nodes.forEach((node) => node.set({ rotation: { axis: anyAxis(), angle: degrees * (2 * random() - 1) } })),
   );
 }
+
+/** A tree in which each node has four children. */
+export const branchingNodes = (count) =>
+  Array.from({ length: count }, (_, i) => ({
+    name: `n${i}`,
+    parent: i > 0 ? `n${(i - 1) >> 2}` : null,
+    position: [1, 0, 0],
+  }));

@@ -1,0 +1,64 @@
+// Loads and plays a rig with some number of nodes, frames or vertices. Prints the least time of a few goes, and the memory kept.
+
+import { createRig, parseRig, posedMesh } from "rigstream";
+import { capture, lengthened } from "../files.js";
+import { branchingNodes } from "../../test/support/rigs.js";
+
+const [, , what, size] = process.argv;
+const count = Number(size);
+
+const jobs = {
+  nodes() {
+    const nodes = branchingNodes(count);
+    const tracks = nodes.map(({ name }) => ({ node: name, property: "rotation", values: [0, 20] }));
+    return () =>
+      played(createRig({ nodes, clips: [{ name: "bend", times: [0, 1], tracks }] }), (rig) => rig.worldMatrices());
+  },
+  frames() {
+    const bytes = Buffer.from(lengthened(capture().text, 750 * count));
+    return async () => played(await parseRig(bytes), (rig) => rig.worldMatrices());
+  },
+  vertices() {
+    const along = (width, valueOf) =>
+      Float32Array.from({ length: width * count }, (_, i) => valueOf(Math.floor(i / width) / count, i % width));
+    const primitive = {
+      positions: along(3, (share, axis) => (axis === 0 ? share : Math.sin(1e4 * share + axis))),
+      indices: Uint32Array.from({ length: count }, (_, i) => i),
+      joints: Uint32Array.from(along(2, (_, joint) => joint)),
+      weights: along(2, (share, joint) => (joint ? share : 1 - share)),
+    };
+    return () => {
+      const rig = createRig({
+        nodes: [{ name: "a", mesh: 0, skin: 0 }, { name: "b", parent: "a" }], // prettier-ignore
+        meshes: [{ primitives: [primitive] }],
+        skins: [
+          { joints: ["a", "b"], inverseBindMatrices: Array.from({ length: 32 }, (_, i) => Number((i % 16) % 5 === 0)) },
+        ],
+        clips: [{ name: "bend", tracks: [{ node: "b", property: "rotation", times: [0, 1], values: [0, 90] }] }],
+      });
+      const mesh = posedMesh(rig, "a");
+      return [mesh, played(rig, () => mesh.buffers())];
+    };
+  },
+};
+
+function played(rig, read) {
+  for (let frame = 0; frame < 60; frame++) read((rig.time.set(frame / 60), rig));
+  return rig;
+}
+
+async function memory() {
+  // Buffers are freed a little after the collection that finds them dead.
+  for (let i = 0; i < 3; i++) await new Promise((resolve) => setTimeout(resolve, 10, globalThis.gc()));
+  const { heapUsed, external } = process.memoryUsage();
+  return (heapUsed + external) / 1e6;
+}
+
+const job = jobs[what]();
+const [before, kept, times] = [await memory(), [], []];
+for (let go = 0; go < 5; go++) {
+  const start = performance.now();
+  kept[0] = await job();
+  times.push(performance.now() - start);
+}
+console.log(JSON.stringify({ milliseconds: Math.min(...times), megabytes: (await memory()) - before }));

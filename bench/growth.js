@@ -1,0 +1,41 @@
+// How costs grow with the rig. Here the peer is ourselves at another size.
+
+import assert from "node:assert/strict";
+import { createRig } from "rigstream";
+import { branchingNodes } from "../test/support/rigs.js";
+import { report } from "./report.js";
+import { race, runApart } from "./timing.js";
+
+export function growth() {
+  const [small, large] = [100, 10_000].map(leafEditor);
+  report("One leaf edited, with every node subscribed", [
+    { work: "100 nodes", against: "10,000 nodes", rounds: race(small, large), must: 2, aim: 1, isCost: true },
+  ]);
+
+  const rows = Object.entries({ nodes: 10_000, frames: 3000, vertices: 30_000 }).flatMap(([what, count]) => {
+    const goes = Array.from({ length: 3 }, () => [count, 10 * count].map((size) => runApart("grow.js", what, size)));
+    return Object.entries({ milliseconds: "ms", megabytes: "MB" }).map(([figure, unit]) => ({
+      work: `${count} ${what}`,
+      against: "ten times as many",
+      unit,
+      rounds: goes.map((pair) => pair.map((go) => go[figure])),
+      must: 12,
+      isCost: true,
+    }));
+  });
+  report("Loading a rig and playing 60 frames", rows);
+
+  const bytes = runApart("allocation.js");
+  console.log(`\nSteady playback allocates ${bytes.toFixed(1)} bytes a frame: ${bytes < 1 ? "nothing" : "MISSED"}`);
+}
+
+function leafEditor(count) {
+  const rig = createRig({ nodes: branchingNodes(count) });
+  let emitted = 0;
+  for (const node of rig.nodes) node.subscribe(() => emitted++);
+  const leaf = rig.nodes.at(-1);
+  const edit = (frame) => (leaf.set({ rotation: 1 + (frame % 40) }), rig.worldMatrices());
+  edit(0);
+  assert.equal(emitted, count + 1);
+  return edit;
+}
