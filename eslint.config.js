@@ -4,7 +4,7 @@ import ts from "typescript-eslint";
 
 // A folder in src/ may import only from the rows above its own, and only the packages listed for it.
 const layers = [
-  { math: ["gl-matrix", "robust-predicates"] },
+  { math: ["gl-matrix", "robust-predicates"], kernels: [] },
   { stream: ["rxjs"] },
   { model: [] },
   {
@@ -54,6 +54,8 @@ export default ts.config(
   { files: ["**/*.ts"], extends: [ts.configs.recommended] },
   {
     files: ["src/**/*.ts"],
+    // AssemblyScript has types of its own, which its compiler checks.
+    ignores: ["src/kernels/assembly/*"],
     extends: [ts.configs.recommendedTypeChecked],
     languageOptions: { parserOptions: { projectService: true } },
     rules: {

@@ -5,20 +5,19 @@ import { capture, lengthened } from "../files.js";
 import { branchingNodes } from "../../test/support/rigs.js";
 
 const [, , what, size] = process.argv;
-const count = Number(size);
 
 const jobs = {
-  nodes() {
+  nodes(count) {
     const nodes = branchingNodes(count);
     const tracks = nodes.map(({ name }) => ({ node: name, property: "rotation", values: [0, 20] }));
     return () =>
       played(createRig({ nodes, clips: [{ name: "bend", times: [0, 1], tracks }] }), (rig) => rig.worldMatrices());
   },
-  frames() {
+  frames(count) {
     const bytes = Buffer.from(lengthened(capture().text, 750 * count));
     return async () => played(await parseRig(bytes), (rig) => rig.worldMatrices());
   },
-  vertices() {
+  vertices(count) {
     const along = (width, valueOf) =>
       Float32Array.from({ length: width * count }, (_, i) => valueOf(Math.floor(i / width) / count, i % width));
     const primitive = {
@@ -54,7 +53,9 @@ async function memory() {
   return (heapUsed + external) / 1e6;
 }
 
-const job = jobs[what]();
+// A small go first, so that code and a kernel's memory are not counted.
+await jobs[what](99)();
+const job = jobs[what](Number(size));
 const [before, kept, times] = [await memory(), [], []];
 for (let go = 0; go < 5; go++) {
   const start = performance.now();

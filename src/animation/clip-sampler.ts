@@ -1,4 +1,5 @@
 import type { ClipModel } from "../model/model.js";
+import { planOf, type ClipPlan, type Group } from "./clip-plan.js";
 import { KeyCursor, SERIES_RANGE } from "./key-cursor.js";
 import { sampleCubic, sampleLinear } from "./sample-numbers.js";
 
@@ -6,49 +7,18 @@ import { sampleCubic, sampleLinear } from "./sample-numbers.js";
 
 const LEAST_SERIES_COSINE = 1 - SERIES_RANGE;
 
-/** The tracks of one property that share their key times, in node order. */
-interface Group {
-  readonly cursor: KeyCursor;
-  /** Where the property starts in a packed placement: 0 for position, 3 for rotation, 7 for scale. */
-  readonly offset: number;
-  readonly isCubic: boolean;
-  readonly nodes: number[];
-  readonly values: Float64Array[];
-}
-
 /** Reads one clip at one time into packed placements, ten numbers a node. The keys stay in the model. */
 export class ClipSampler {
   /** The nodes the clip moves, parents first. */
   readonly nodes: Int32Array;
-  private readonly cursors: KeyCursor[] = [];
-  private readonly groups: Group[] = [];
-  private readonly tracksOf: ({ group: Group; index: number }[] | null)[];
+  /** One for each of the plan's clocks. */
+  readonly cursors: readonly KeyCursor[];
+  private readonly plan: ClipPlan;
 
-  constructor(clip: ClipModel | null, nodeCount: number) {
-    this.tracksOf = Array.from({ length: nodeCount }, () => null);
-    const shared = new Map<Float64Array, Record<string, { cursor: KeyCursor; groups: Record<string, Group> }>>();
-    const tracks = clip?.tracks.filter(({ property }) => property !== "weights").sort((a, b) => a.node - b.node) ?? [];
-    for (const { node, property, times, values, interpolation } of tracks) {
-      if (!shared.has(times)) shared.set(times, {});
-      const { cursor, groups } = (shared.get(times)![interpolation] ??= {
-        cursor: new KeyCursor(times, interpolation === "step"),
-        groups: {},
-      });
-      if (Object.keys(groups).length === 0) this.cursors.push(cursor);
-      const offset = property === "position" ? 0 : property === "rotation" ? 3 : 7;
-      const group = (groups[property] ??= {
-        cursor,
-        offset,
-        isCubic: interpolation === "cubic",
-        nodes: [],
-        values: [],
-      });
-      if (group.nodes.length === 0) this.groups.push(group);
-      (this.tracksOf[node] ??= []).push({ group, index: group.nodes.length });
-      group.nodes.push(node);
-      group.values.push(values);
-    }
-    this.nodes = Int32Array.from(new Set(tracks.map((track) => track.node)));
+  constructor(clip: ClipModel | null) {
+    this.plan = planOf(clip);
+    this.nodes = this.plan.nodes;
+    this.cursors = this.plan.clocks.map(({ times, interpolation }) => new KeyCursor(times, interpolation === "step"));
   }
 
   /** Returns whether anything can have moved. Before the first key and after the last, nothing does. */
@@ -59,26 +29,31 @@ export class ClipSampler {
   }
 
   moves(node: number): boolean {
-    return this.tracksOf[node] !== null;
+    return this.plan.tracksOf.has(node);
   }
 
   /** Overwrites what the clip drives in one node's placement. */
   sample(node: number, placements: Float64Array): void {
-    const tracks = this.tracksOf[node];
-    for (let i = 0; tracks && i < tracks.length; i++)
-      sampleGroup(tracks[i].group, tracks[i].index, tracks[i].index + 1, placements);
+    const tracks = this.plan.tracksOf.get(node);
+    for (let i = 0; tracks && i < tracks.length; i++) {
+      const { group, index } = tracks[i];
+      sampleGroup(group, this.cursors[group.clock], index, index + 1, placements);
+    }
   }
 
-  /** The same for every node at once, which is much faster than one by one. */
+  /** Brings placements that it has sampled before up to date, all at once, which is much faster than one by one. */
   sampleAll(placements: Float64Array): void {
-    const { groups } = this;
-    for (let i = 0; i < groups.length; i++) sampleGroup(groups[i], 0, groups[i].nodes.length, placements);
+    const { groups } = this.plan;
+    for (let i = 0; i < groups.length; i++) {
+      const group = groups[i];
+      sampleGroup(group, this.cursors[group.clock], 0, group.varying, placements);
+    }
   }
 }
 
-function sampleGroup(group: Group, from: number, to: number, out: Float64Array): void {
-  const { cursor, offset, isCubic, nodes, values } = group;
-  if (offset === 3 && !isCubic) return sampleRotations(group, from, to, out);
+function sampleGroup(group: Group, cursor: KeyCursor, from: number, to: number, out: Float64Array): void {
+  const { offset, isCubic, nodes, values } = group;
+  if (offset === 3 && !isCubic) return sampleRotations(group, cursor, from, to, out);
   for (let track = from; track < to; track++) {
     const at = nodes[track] * 10 + offset;
     if (!isCubic) sampleLinear(values[track], 3, cursor, out, at);
@@ -94,8 +69,8 @@ function normaliseAt(out: Float64Array, at: number): void {
 }
 
 // prettier-ignore
-function sampleRotations({ cursor, nodes, values }: Group, from: number, to: number, out: Float64Array): void {
-  const { key, fraction, series: s } = cursor;
+function sampleRotations({ nodes, values }: Group, cursor: KeyCursor, from: number, to: number, out: Float64Array): void {
+  const { key, fraction } = cursor, s = cursor.series();
   const f0 = s[0], f1 = s[1], f2 = s[2], f3 = s[3], f4 = s[4], f5 = s[5];
   const t0 = s[6], t1 = s[7], t2 = s[8], t3 = s[9], t4 = s[10], t5 = s[11];
   const a = (key * 4) | 0;

@@ -10,11 +10,7 @@ export class KeyCursor {
   fraction = 0;
   /** Seconds from that key to the next, while between them. */
   span = 0;
-  /**
-   * Slerp's weights for the two keys, sin(tθ)/sin θ at t = 1 − fraction and t = fraction, as two polynomials in
-   * cos θ − 1 (Eberly, "A Fast and Accurate Algorithm for Computing SLERP"). They spare each joint its trigonometry.
-   */
-  readonly series = new Float64Array(2 * TERMS);
+  private terms: Float64Array | null = null;
 
   constructor(
     private readonly times: Float64Array,
@@ -32,7 +28,17 @@ export class KeyCursor {
     this.key = key;
     this.span = span;
     this.fraction = fraction;
-    const { series } = this;
+    return true;
+  }
+
+  /**
+   * Slerp's weights for the two keys, sin(tθ)/sin θ at t = 1 − fraction and t = fraction, as two polynomials in
+   * cos θ − 1 (Eberly, "A Fast and Accurate Algorithm for Computing SLERP"). They spare each joint its trigonometry.
+   */
+  series(): Float64Array {
+    const { fraction } = this;
+    const series = (this.terms ??= new Float64Array(2 * TERMS).fill(NaN));
+    if (series[TERMS] === fraction) return series;
     const rest = 1 - fraction;
     series[0] = rest;
     series[TERMS] = fraction;
@@ -41,7 +47,7 @@ export class KeyCursor {
       series[i] = series[i - 1] * (rest * rest - i * i) * divisor;
       series[TERMS + i] = series[TERMS + i - 1] * (fraction * fraction - i * i) * divisor;
     }
-    return true;
+    return series;
   }
 
   private find(time: number): number {

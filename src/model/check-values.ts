@@ -20,7 +20,9 @@ export function checkAt<T>(place: Place, check: () => T): T {
 }
 
 export function checkNumber(value: unknown, what: string): number {
-  return Number.isFinite(value) ? (value as number) + 0 : refuse(what, "a finite number", value);
+  if (!Number.isFinite(value)) refuse(what, "a finite number", value);
+  // Adding 0 would turn −0 into 0 too, but into a new boxed number on every frame.
+  return Object.is(value, -0) ? 0 : (value as number);
 }
 
 export function checkPositive(value: unknown, what: string): number {

@@ -1,5 +1,5 @@
 import { transformDirection, type Transform } from "../math/transform.js";
-import { add, magnitude, subtract, withLength, type Vec3 } from "../math/vector.js";
+import { add, withLength, type Vec3 } from "../math/vector.js";
 import type { BoneModel } from "../model/model.js";
 import type { Pose } from "./pose.js";
 
@@ -19,19 +19,30 @@ export function bonePose(
   frame: Transform,
   end: Transform | number | undefined,
 ): BonePose {
-  const head: Vec3 = [...joint.position];
-  const tail: Vec3 =
+  const head = copy(joint.position);
+  const tail =
     typeof end === "object"
-      ? [...end.position]
+      ? copy(end.position)
       : add(head, transformDirection(frame.matrix, end === undefined ? bone.vector : withLength(bone.vector, end)));
-  const span = subtract(tail, head);
-  const length = magnitude(span);
-  return {
-    head,
-    tail,
-    length,
-    direction: withLength(length > 0 ? span : transformDirection(frame.matrix, bone.vector), 1),
-  };
+  const x = tail[0] - head[0], y = tail[1] - head[1], z = tail[2] - head[2]; // prettier-ignore
+  const length = Math.sqrt(x * x + y * y + z * z);
+  const direction: Vec3 =
+    length > 0
+      ? [x / length + 0, y / length + 0, z / length + 0]
+      : withLength(transformDirection(frame.matrix, bone.vector), 1);
+  return { head, tail, length, direction };
+}
+
+export function sameBone(a: BonePose, b: BonePose): boolean {
+  return samePoint(a.tail, b.tail) && samePoint(a.head, b.head) && samePoint(a.direction, b.direction);
+}
+
+function samePoint(a: Vec3, b: Vec3): boolean {
+  return a[0] === b[0] && a[1] === b[1] && a[2] === b[2];
+}
+
+function copy(point: Vec3): Vec3 {
+  return [point[0], point[1], point[2]];
 }
 
 /** Reads a bone straight from a pose, with no stream. */

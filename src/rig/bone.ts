@@ -6,8 +6,7 @@ import { setBoneLength } from "./bone-length.js";
 import { RigError, show } from "../model/errors.js";
 import type { BoneModel } from "../model/model.js";
 import { Input } from "../stream/input.js";
-import { sameData } from "../stream/same-data.js";
-import { bonePose, type BonePose } from "./bone-pose.js";
+import { bonePose, sameBone, type BonePose } from "./bone-pose.js";
 import type { NodeEdits } from "./node-edits.js";
 import type { RigNode } from "./node.js";
 import type { RigState } from "./rig-state.js";
@@ -41,7 +40,7 @@ export class Bone extends Input<BonePose, BoneEdit> {
   ) {
     const model = state.model.bones[index];
     const end = model.tail >= 0 ? nodes[model.tail] : state.edits$(model.node);
-    super(state.lifetime, sameData, [nodes[model.joint], nodes[model.node], end]);
+    super(state.lifetime, sameBone, [nodes[model.joint], nodes[model.node], end]);
     this.model = model;
     ({ name: this.name, color: this.color, width: this.width } = model);
     this.node = nodes[model.node];
@@ -73,7 +72,8 @@ export class Bone extends Input<BonePose, BoneEdit> {
   }
 
   /** @internal */
-  compute([joint, frame, end]: readonly [Transform, Transform, Transform | NodeEdits]): BonePose {
-    return bonePose(this.model, joint, frame, "matrix" in end ? end : end.boneLengths[this.index]);
+  compute(inputs: readonly [joint: Transform, frame: Transform, end: Transform | NodeEdits]): BonePose {
+    const end = inputs[2];
+    return bonePose(this.model, inputs[0], inputs[1], "matrix" in end ? end : end.boneLengths[this.index]);
   }
 }

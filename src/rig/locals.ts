@@ -27,7 +27,12 @@ export class Locals {
     const count = (this.staleCount = model.nodes.length);
     this.stale = new Uint8Array(count).fill(1);
     this.sampledAt = new Float64Array(count);
-    this.sampler = new ClipSampler(null, count);
+    this.sampler = new ClipSampler(null);
+  }
+
+  /** Whether the clip is all that acts on the nodes, and all that may have changed. */
+  get followClip(): boolean {
+    return this.staleCount === 0 && this.inputs.edits.size === 0 && this.inputs.layers.list.length === 0;
   }
 
   markStale(node: number): void {
@@ -39,7 +44,7 @@ export class Locals {
   setClip(clip: ClipModel | null): void {
     this.allSampledAt = this.tick;
     this.inputs.clip = clip;
-    this.sampler = new ClipSampler(clip, this.stale.length);
+    this.sampler = new ClipSampler(clip);
     this.sampler.seek(this.inputs.time);
   }
 

@@ -2,16 +2,26 @@
 // frame time: no views, no temporaries, and no work on the last row of an affine matrix.
 //
 // A node takes 10 numbers as a placement (position, rotation, scale), 16 as a matrix, and 8 as a product (rotation,
-// scale, and 1 where those two say all that its world matrix does). A root's parent is an identity after the last node.
+// scale, and the `Fit` of those two). A root's parent is an identity after the last node.
 // Masking an index to 24 bits tells V8 that offsets cannot overflow, which spares it a check on each.
 
-import { multiply, type Mat4, type Placement, type Transform } from "../math/transform.js";
+import type { Quat } from "../math/quaternion.js";
+import type { Vec3 } from "../math/vector.js";
+import { multiply, nearestFit, type Mat4, type Placement, type Transform } from "../math/transform.js";
 
 /** How up to date a node's world transform is. The matrix comes first; only streams need the product. */
 export const enum State {
   Fresh,
   MatrixFresh,
   Stale,
+}
+
+/** How well a node's product tells its world matrix. */
+const enum Fit {
+  Sheared,
+  Exact,
+  /** Exact, and every scale is 1. */
+  Rigid,
 }
 
 export interface Packed {
@@ -55,22 +65,16 @@ export function unpackPlacement(p: Float64Array, node: number): Placement {
 // prettier-ignore
 export function unpackWorld({ matrices: m, products: p }: Packed, node: number): Transform {
   const i = (node & 0xffffff) * 16, j = (node & 0xffffff) * 8;
-  const x = m[i + 12], y = m[i + 13], z = m[i + 14];
-  return {
-    position: [x, y, z],
-    rotation: [p[j] + 0, p[j + 1] + 0, p[j + 2] + 0, p[j + 3] + 0],
-    scale: [p[j + 4], p[j + 5], p[j + 6]],
-    matrix: [
-      m[i] + 0, m[i + 1] + 0, m[i + 2] + 0, 0,
-      m[i + 4] + 0, m[i + 5] + 0, m[i + 6] + 0, 0,
-      m[i + 8] + 0, m[i + 9] + 0, m[i + 10] + 0, 0,
-      x, y, z, 1,
-    ],
-  };
-}
-
-export function isSheared({ products }: Packed, node: number): boolean {
-  return products[node * 8 + 7] === 0;
+  // All is read first: with no check between making a list and filling it, V8 does not clear it beforehand.
+  const x = m[i + 12] + 0, y = m[i + 13] + 0, z = m[i + 14] + 0, fit = p[j + 7];
+  const qx = p[j] + 0, qy = p[j + 1] + 0, qz = p[j + 2] + 0, qw = p[j + 3] + 0;
+  const a = m[i] + 0, b = m[i + 1] + 0, c = m[i + 2] + 0, d = m[i + 4] + 0, e = m[i + 5] + 0, f = m[i + 6] + 0;
+  const g = m[i + 8] + 0, h = m[i + 9] + 0, k = m[i + 10] + 0;
+  const matrix = [a, b, c, 0, d, e, f, 0, g, h, k, 0, x, y, z, 1], rotation: Quat = [qx, qy, qz, qw], position: Vec3 = [x, y, z];
+  // V8 shares the numbers of a constant list until it is written to.
+  const scale: Vec3 = fit === Fit.Rigid ? [1, 1, 1] : [p[j + 4], p[j + 5], p[j + 6]];
+  const world = { position, rotation, scale, matrix };
+  return fit === Fit.Sheared ? Object.assign(world, nearestFit(world.matrix, world)) : world;
 }
 
 /** Computes the stale world matrices among `nodes[from]` to `nodes[to - 1]`, parents first. Returns how many. */
@@ -119,7 +123,7 @@ export function composeSheared({ parents, matrices }: Packed, node: number, loca
 }
 
 export function markSheared({ products }: Packed, node: number): void {
-  products[node * 8 + 7] = 0;
+  products[node * 8 + 7] = Fit.Sheared;
 }
 
 /** Then multiplies the rotations and the scales down the same nodes. That is exact until an uneven scale has a child. */
@@ -133,13 +137,12 @@ export function composeProducts(packed: Packed, nodes: Int32Array, from: number,
     const b = node * 10, o = node * 8, a = (parents[node] & 0xffffff) * 8;
     const ax = q[a], ay = q[a + 1], az = q[a + 2], aw = q[a + 3], sx = q[a + 4], sy = q[a + 5], sz = q[a + 6];
     const bx = p[b + 3], by = p[b + 4], bz = p[b + 5], bw = p[b + 6];
-    q[o] = ax * bw + aw * bx + ay * bz - az * by;
-    q[o + 1] = ay * bw + aw * by + az * bx - ax * bz;
-    q[o + 2] = az * bw + aw * bz + ax * by - ay * bx;
-    q[o + 3] = aw * bw - ax * bx - ay * by - az * bz;
-    q[o + 4] = sx * p[b + 7];
-    q[o + 5] = sy * p[b + 8];
-    q[o + 6] = sz * p[b + 9];
-    q[o + 7] = sx === sy && sy === sz ? q[a + 7] : 0;
+    q[o] = ax * bw + aw * bx + (ay * bz - az * by);
+    q[o + 1] = ay * bw + az * bx + (aw * by - ax * bz);
+    q[o + 2] = az * bw - ay * bx + (aw * bz + ax * by);
+    q[o + 3] = aw * bw - ax * bx - (az * bz + ay * by);
+    const x = q[o + 4] = sx * p[b + 7], y = q[o + 5] = sy * p[b + 8], z = q[o + 6] = sz * p[b + 9];
+    const isExact = sx === sy && sy === sz && q[a + 7] !== Fit.Sheared;
+    q[o + 7] = !isExact ? Fit.Sheared : x === 1 && y === 1 && z === 1 ? Fit.Rigid : Fit.Exact;
   }
 }

@@ -8,8 +8,9 @@ import { applySteps } from "../math/steps.js";
 import type { Placement } from "../math/transform.js";
 import { clamp, withLength } from "../math/vector.js";
 import type { PoseModel } from "../model/check-layers.js";
-import type { ClipModel, Model } from "../model/model.js";
+import type { ClipModel, Model, NodeModel } from "../model/model.js";
 import { leaderOf } from "../model/queries.js";
+import { sameData } from "../stream/same-data.js";
 import type { Local } from "./driver.js";
 import { initialEdits, type NodeEdits } from "./node-edits.js";
 import { packPlacement, unpackPlacement } from "./packed.js";
@@ -34,9 +35,14 @@ export class PoseInputs {
 
   constructor(private readonly model: Model) {
     this.layers = new Layers(model, [], []);
-    model.nodes.forEach((node, i) => {
-      if (node.interpolator || node.limit || node.steps.length > 0) this.edits.set(i, initialEdits(node));
-    });
+    model.nodes.forEach((node, i) => hasMoreThanClip(node) && this.edits.set(i, initialEdits(node)));
+  }
+
+  setEdits(node: number, edits: NodeEdits): void {
+    const own = this.model.nodes[node];
+    const isPlain = edits.held === null && !hasMoreThanClip(own) && !this.drives.some(({ nodes }) => nodes.has(node));
+    if (isPlain && sameData(edits, initialEdits(own))) this.edits.delete(node);
+    else this.edits.set(node, edits);
   }
 
   editsOf(node: number): NodeEdits {
@@ -139,4 +145,8 @@ export class PoseInputs {
       sheared: stepped.sheared && keepsShear ? stepped.sheared.toSpliced(12, 3, ...placement.position) : null,
     };
   }
+}
+
+function hasMoreThanClip({ interpolator, limit, steps }: NodeModel): boolean {
+  return interpolator !== null || limit !== null || steps.length > 0;
 }

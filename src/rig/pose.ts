@@ -1,6 +1,6 @@
 import { Layers } from "../animation/layers.js";
 import { progressAt } from "../animation/schedule.js";
-import { nearestFit, unsigned, withMatrix, type Transform } from "../math/transform.js";
+import { unsigned, withMatrix, type Transform } from "../math/transform.js";
 import type { PoseModel } from "../model/check-layers.js";
 import type { ClipModel, LayerModel, Model } from "../model/model.js";
 import { sameData } from "../stream/same-data.js";
@@ -14,14 +14,14 @@ import {
   composeSheared,
   markSheared,
   createPacked,
-  isSheared,
   State,
   unpackPlacement,
   unpackWorld,
   type Packed,
 } from "./packed.js";
+import { playbackOf, type Playback } from "./playback.js";
 import { PoseInputs } from "./pose-inputs.js";
-import { Watchers } from "./watchers.js";
+import { Watchers, WorldWatchers } from "./watchers.js";
 
 /** How many transforms a rig has computed since it was made. */
 export interface Work {
@@ -35,7 +35,7 @@ export interface Work {
  */
 export class Pose {
   readonly localWatchers: Watchers;
-  readonly worldWatchers: Watchers;
+  readonly worldWatchers: WorldWatchers;
   /** To read. Changes go through the pose. */
   readonly inputs: PoseInputs;
   private readonly packed: Packed;
@@ -46,6 +46,7 @@ export class Pose {
   private readonly path: Int32Array;
   private readonly interpolated: number[];
   private readonly nodesByControl: number[][];
+  private playback: Playback | null = null;
   /** The controls that the clip moves. */
   private scripted: number[] = [];
   /** The animated nodes that have no animated ancestor. */
@@ -68,7 +69,7 @@ export class Pose {
     const { nodes } = model;
     this.staleTo = nodes.length;
     this.localWatchers = new Watchers(model);
-    this.worldWatchers = new Watchers(model);
+    this.worldWatchers = new WorldWatchers(model, this);
     this.packed = createPacked(nodes.map((node) => node.parent));
     this.inputs = new PoseInputs(model);
     this.locals = new Locals(model, this.inputs, this.packed.placements);
@@ -102,7 +103,7 @@ export class Pose {
   }
 
   setEdits(node: number, edits: NodeEdits): void {
-    this.inputs.edits.set(node, edits);
+    this.inputs.setEdits(node, edits);
     this.markLocal(node);
   }
 
@@ -136,6 +137,7 @@ export class Pose {
     this.scripted = scripted;
     for (const node of locals.sampler.nodes) this.markLocal(node);
     locals.setClip(clip);
+    this.playback = clip && playbackOf(this.model, clip);
     this.animatedRoots = [];
     this.wholeClipFor = null;
     for (const node of locals.sampler.nodes) {
@@ -197,7 +199,13 @@ export class Pose {
 
   private markAnimated(): void {
     const { locals, animatedRoots, localWatchers } = this;
-    for (let i = 0; i < animatedRoots.length; i++) this.markSubtree(animatedRoots[i]);
+    const { states } = this.packed;
+    for (let i = 0; i < animatedRoots.length; i++) {
+      const root = animatedRoots[i];
+      const end = this.widenStale(root);
+      for (let node = root; node < end; node++) states[node] = State.Stale;
+      if (this.worldWatchers.count > 0) this.worldWatchers.invalidateAll(root, end);
+    }
     if (localWatchers.count > 0) for (const node of locals.sampler.nodes) localWatchers.byNode[node]?.invalidate();
     this.watchedAreDue = this.worldWatchers.count > 0;
   }
@@ -212,18 +220,31 @@ export class Pose {
   world(node: number): Transform {
     const { packed } = this;
     if (packed.states[node] !== State.Fresh) this.refreshWorld(node);
-    const world = unpackWorld(packed, node);
-    return isSheared(packed, node) ? Object.assign(world, nearestFit(world.matrix, world)) : world;
+    return unpackWorld(packed, node);
   }
 
   worldMatrices(): Float64Array {
     const { staleFrom, staleTo, everyNode } = this;
+    if (staleFrom >= staleTo || this.playWhole(State.MatrixFresh)) return this.matrices;
     this.locals.sampleAll();
     this.locals.refreshEach(everyNode, staleFrom, staleTo);
     this.compose(everyNode, staleFrom, staleTo);
     this.staleFrom = everyNode.length;
     this.staleTo = 0;
     return this.matrices;
+  }
+
+  /** Tries the fast way to compute all that the clip moves. */
+  private playWhole(state: State.Fresh | State.MatrixFresh): boolean {
+    const { playback, locals, packed, everyNode } = this;
+    if (playback === null || !locals.followClip) return false;
+    if (!playback.play(locals.sampler.cursors, packed, state === State.Fresh)) return false;
+    packed.states.fill(state, 0, everyNode.length);
+    locals.computed += locals.sampler.nodes.length;
+    this.worldsComputed += playback.moved;
+    this.staleFrom = everyNode.length;
+    this.staleTo = 0;
+    return true;
   }
 
   private setDrive(rank: number, drive: PoseModel): boolean {
@@ -252,13 +273,19 @@ export class Pose {
     this.markSubtree(node);
   }
 
+  /** Returns the subtree's end. */
+  private widenStale(root: number): number {
+    const end = this.subtreeEnds[root];
+    if (root < this.staleFrom) this.staleFrom = root;
+    if (end > this.staleTo) this.staleTo = end;
+    return end;
+  }
+
   private markSubtree(root: number): void {
     const { subtreeEnds } = this;
     const { states } = this.packed;
     const { byNode } = this.worldWatchers;
-    const end = subtreeEnds[root];
-    if (root < this.staleFrom) this.staleFrom = root;
-    if (end > this.staleTo) this.staleTo = end;
+    const end = this.widenStale(root);
     for (let node = root; node < end;) {
       if (states[node] === State.Stale) {
         node = subtreeEnds[node];
@@ -282,6 +309,7 @@ export class Pose {
   private refreshWatched(): void {
     this.watchedAreDue = false;
     const needed = this.worldWatchers.withAncestors();
+    if (needed.length === this.everyNode.length && this.playWhole(State.Fresh)) return;
     if (this.wholeClipFor?.[0] !== needed) {
       const { sampler } = this.locals;
       this.wholeClipFor = [needed, needed.filter((node) => sampler.moves(node)).length === sampler.nodes.length];

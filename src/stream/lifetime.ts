@@ -3,7 +3,7 @@ import { write } from "./commit.js";
 import { Slot } from "./slot.js";
 
 interface Watched {
-  invalidate(): void;
+  checkForEnd(): void;
 }
 
 /** What a group of streams shares: an end, and a place for the errors of the feeds that drive them. */
@@ -11,7 +11,7 @@ export class Lifetime {
   readonly errors: Subject<unknown>;
   private readonly watched = new Set<Watched>();
   private readonly over = new Slot<boolean>(false, Object.is, () =>
-    this.watched.forEach((stream) => stream.invalidate()),
+    this.watched.forEach((stream) => stream.checkForEnd()),
   );
 
   /** Ends with `parent` at the latest. The parent holds on to nothing but its watched streams. */

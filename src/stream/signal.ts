@@ -110,10 +110,45 @@ export class Signal<T> {
     }
   }
 
+  /** Its lifetime may have ended. The next update settles the flag, which until then keeps its owner from delivering. */
+  checkForEnd(): void {
+    this.invalidate();
+    this.flags |= Flag.Ended;
+  }
+
+  /** `invalidate`, for an owner of many signals with no sources, which promises to `publish` or `deliver` each at the commit. */
+  invalidateForOwner(): void {
+    if (this.dependents === null) this.flags |= Flag.Dirty;
+    else this.invalidate();
+  }
+
+  /** Its last value if it waits only to be computed, so that its owner may `deliver`; else null. */
+  get outdated(): T | null {
+    return this.flags === (Flag.Watched | Flag.Dirty) && this.beforeBatch === null ? this.current : null;
+  }
+
+  /** `publish` with the value already computed and compared, which halves the cost of a frame's many emissions. */
+  deliver(next: T, isSame: boolean): void {
+    this.flags = Flag.Watched;
+    this.computations++;
+    if (isSame) return;
+    const version = (this.version = shared.epoch);
+    this.current = next;
+    for (let listener = this.firstListener; listener !== null; listener = listener.next) {
+      if (listener.version === version) continue;
+      listener.version = version;
+      try {
+        if (listener.joinedAt === null || !this.equals(listener.joinedAt.value, next)) listener.subscriber.next(next);
+      } catch (error) {
+        throwLater(error);
+      }
+    }
+  }
+
   private invalidateBelow(): void {
-    const marked: Signal<unknown>[] = [this];
-    for (const { dependents } of marked) {
-      if (dependents) for (const dependent of dependents) if (dependent.markDirty()) marked.push(dependent);
+    let marked: Signal<unknown>[] | undefined;
+    for (let next = 0, below = this.dependents; below; below = marked?.[next++]?.dependents ?? null) {
+      for (const dependent of below) if (dependent.markDirty() && dependent.dependents) (marked ??= []).push(dependent);
     }
   }
 
@@ -136,8 +171,14 @@ export class Signal<T> {
 
   refresh(): void {
     if (this.isFresh()) return;
-    if (this.sources === NONE) this.update();
+    if (this.sourcesAreFresh()) this.update();
     else this.refreshFromSources();
+  }
+
+  private sourcesAreFresh(): boolean {
+    const { sources } = this;
+    for (let i = 0; i < sources.length; i++) if (!sources[i].isFresh()) return false;
+    return true;
   }
 
   private refreshFromSources(): void {
@@ -164,13 +205,18 @@ export class Signal<T> {
 
   private followSources(): void {
     const { sources, beforeBatch } = this;
-    if (this.lifetime === null && sources.every(({ flags }) => flags & Flag.Ended)) this.flags |= Flag.Ended;
-    this.failure = sources.find((source) => source.failure)?.failure ?? null;
-    const stillAre = (inputs: readonly unknown[]): boolean =>
-      sources.every(({ current }, i) => Object.is(current, inputs[i]));
-    if (this.failure || (this.version >= 0 && stillAre(this.inputs))) return;
-    if (beforeBatch && stillAre(beforeBatch.inputs)) this.restore(beforeBatch);
-    else this.recompute(sources.map((source) => source.current));
+    const inputs = new Array<unknown>(sources.length);
+    let flagsOfAll = this.lifetime === null ? Flag.Ended : 0;
+    for (let i = 0; i < sources.length; i++) {
+      const source = sources[i];
+      inputs[i] = source.current;
+      flagsOfAll &= source.flags;
+      this.failure ??= source.failure;
+    }
+    this.flags |= flagsOfAll;
+    if (this.failure !== null || (this.version >= 0 && sameItems(inputs, this.inputs))) return;
+    if (beforeBatch !== null && sameItems(inputs, beforeBatch.inputs)) this.restore(beforeBatch);
+    else this.recompute(inputs);
   }
 
   private recompute(inputs: readonly unknown[]): void {
@@ -251,6 +297,11 @@ export class Signal<T> {
       }
     }
   }
+}
+
+function sameItems(a: readonly unknown[], b: readonly unknown[]): boolean {
+  for (let i = 0; i < a.length; i++) if (!Object.is(a[i], b[i])) return false;
+  return true;
 }
 
 function throwLater(error: unknown): void {

@@ -99,15 +99,20 @@ function sizeOf({ property }: Track): number {
 }
 
 function countRows({ text, at }: Scanner): number {
-  const row = /\S[^\r\n]*/g;
+  const word = /\S/g;
+  // Searching for one character is many times faster than a pattern is.
+  const ends = ["\n", "\r"].map((mark) => ({ mark, next: 0 }));
   let rows = 0;
-  for (row.lastIndex = at; row.test(text);) rows++;
+  for (word.lastIndex = at; word.test(text); rows++) {
+    for (const end of ends) if (end.next < word.lastIndex) end.next = text.indexOf(end.mark, word.lastIndex) >>> 0;
+    word.lastIndex = Math.min(ends[0].next, ends[1].next, text.length);
+  }
   return rows;
 }
 
 function readRow(scanner: Scanner, reading: Reading, row: Float64Array, frame: number): void {
   let values = 0;
-  for (; scanner.skipSpaceInLine(); values++) {
+  for (; (values = scanner.plainNumbers(row, values)), scanner.skipSpaceInLine(); values++) {
     const value = scanner.number();
     if (Number.isNaN(value)) reading.fail(scanner.line, `in frame ${frame}, ${notANumber(scanner.word())}`);
     row[values] = value;
@@ -125,7 +130,7 @@ function storeRotation({ places, axes, values }: Track & Column, row: Float64Arr
   for (let i = 0; i < places.length; i++) {
     const half = row[places[i]] * (DEGREE / 2);
     if (half === 0) continue;
-    const s = Math.sin(half), c = Math.cos(half);
+    const isSmall = Math.abs(half) < 0.5, s = isSmall ? smallSine(half) : Math.sin(half), c = isSmall ? Math.sqrt(1 - s * s) : Math.cos(half);
     const bx = axes[i] === 0 ? s : 0, by = axes[i] === 1 ? s : 0, bz = axes[i] === 2 ? s : 0;
     const nx = x * c + w * bx + y * bz - z * by;
     const ny = y * c + w * by + z * bx - x * bz;
@@ -135,6 +140,13 @@ function storeRotation({ places, axes, values }: Track & Column, row: Float64Arr
   }
   const at = frame * 4;
   values[at] = x; values[at + 1] = y; values[at + 2] = z; values[at + 3] = w;
+}
+
+/** Taylor's series, which under 0.5 is exact to the last digit, at a third of the cost of `Math.sin`. */
+// prettier-ignore
+function smallSine(x: number): number {
+  const y = x * x, yy = y * y;
+  return x + x * y * (-1 / 6 + y * (1 / 120) + yy * (-1 / 5040 + y * (1 / 362880) + yy * (-1 / 39916800 + y * (1 / 6227020800))));
 }
 
 function storeVector(track: Track & Column, row: Float64Array, frame: number, positions: PositionChannels): void {

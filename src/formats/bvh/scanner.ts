@@ -2,7 +2,7 @@ import { parseDecimal } from "../numbers.js";
 
 const LINE_FEED = 10;
 const CARRIAGE_RETURN = 13;
-const POWERS_OF_TEN = Array.from({ length: 16 }, (_, power) => Number(`1e${power}`));
+const POWERS_OF_TEN = Float64Array.from({ length: 16 }, (_, power) => Number(`1e${power}`));
 
 /** Reads BVH text word by word, counting lines. */
 export class Scanner {
@@ -59,28 +59,40 @@ export class Scanner {
 
   /** Takes the word at the cursor as a number. If it is none, returns NaN and stays before it. */
   number(): number {
-    const { text, at: start } = this;
-    const negative = text.charCodeAt(start) === 45;
-    let at = negative ? start + 1 : start;
-    let mantissa = 0;
-    let digits = 0;
-    let point = -1;
-    for (; at < text.length; at++) {
-      const code = text.charCodeAt(at);
-      if (code >= 48 && code <= 57) {
-        mantissa = mantissa * 10 + (code - 48);
-        digits++;
-      } else if (code === 46 && point < 0) point = digits;
-      else break;
-    }
-    // Up to 15 digits are exact in a double, so one division rounds as a full parser would.
-    if (digits > 0 && digits <= 15 && (at === text.length || text.charCodeAt(at) <= 32)) {
-      this.at = at;
-      return (negative ? 0 - mantissa : mantissa) / POWERS_OF_TEN[point < 0 ? 0 : digits - point];
-    }
+    const { at } = this;
     const value = parseDecimal(this.word());
-    if (Number.isNaN(value)) this.at = start;
+    if (Number.isNaN(value)) this.at = at;
     return value;
+  }
+
+  /**
+   * Fills `row` from `count` on with plain decimals, which are nearly all of a file, and returns the new count.
+   * It stops before the line's end, or a word of any other kind.
+   */
+  plainNumbers(row: Float64Array, count: number): number {
+    const { text } = this;
+    const last = text.length - 1;
+    for (let { at } = this; count < row.length && at < last; this.at = at) {
+      let code = text.charCodeAt(at);
+      while ((code === 32 || code === 9) && at < last) code = text.charCodeAt(++at);
+      const sign = code === 45 && at < last ? ((code = text.charCodeAt(++at)), -1) : 1;
+      const start = at;
+      let mantissa = 0;
+      for (; code >= 48 && code <= 57 && at < last; code = text.charCodeAt(++at))
+        mantissa = mantissa * 10 + (code - 48);
+      let digits = at - start;
+      let decimals = 0;
+      if (code === 46 && at < last) {
+        const first = ++at;
+        for (code = text.charCodeAt(at); code >= 48 && code <= 57 && at < last; code = text.charCodeAt(++at))
+          mantissa = mantissa * 10 + (code - 48);
+        digits += decimals = at - first;
+      }
+      // Up to 15 digits are exact in a double, so one division rounds as a full parser would.
+      if (digits === 0 || digits > 15 || code > 32) break;
+      row[count++] = (sign * mantissa) / POWERS_OF_TEN[decimals] + 0;
+    }
+    return count;
   }
 }
 

@@ -7,7 +7,8 @@ import { sameData } from "../../stream/same-data.js";
 import type { Mesher } from "../live-mesh.js";
 import { influencesOf, type Influences } from "./influences.js";
 import { Palette } from "./palette.js";
-import { skinVertices, type SkinningMethod, type Vertices } from "./skinning.js";
+import { skinFast } from "./simd-skinning.js";
+import type { SkinningMethod, Vertices } from "./skinning.js";
 import { subdivided } from "./subdivided.js";
 
 interface Pipeline {
@@ -68,7 +69,7 @@ export class Deformer implements Mesher {
       const morphs = hasMorphed && source.targets !== undefined;
       if (morphs) morph(source, weights, morphed);
       else if (!moved.includes(palette)) continue;
-      const skinned = skinVertices(morphed, levels[0], influences, palette, morphs);
+      const skinned = skinFast(morphed, levels[0], influences, palette, morphs);
       this.computed += skinned;
       if (skinned === 0 || !source.subdivision) continue;
       const { steps, triangles } = subdivided(source);

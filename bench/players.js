@@ -1,0 +1,55 @@
+// Each player moves a clip to a time, and writes every joint's world position.
+
+import { combineLatestTree } from "../test/support/combine-latest-tree.js";
+
+export function positionsOf(rig, out) {
+  const matrices = rig.worldMatrices();
+  for (let i = 0, at = 12; i < out.length; i += 3, at += 16) {
+    out[i] = matrices[at];
+    out[i + 1] = matrices[at + 1];
+    out[i + 2] = matrices[at + 2];
+  }
+  return out;
+}
+
+export function wholePose(rig) {
+  return (time, out) => (rig.time.set(time), positionsOf(rig, out));
+}
+
+export function subscribed(rig) {
+  const out = new Float64Array(3 * rig.nodes.length);
+  rig.nodes.forEach((node, i) =>
+    node.world$.subscribe(({ position }) => {
+      out[3 * i] = position[0];
+      out[3 * i + 1] = position[1];
+      out[3 * i + 2] = position[2];
+    }),
+  );
+  return (time) => (rig.time.set(time), out);
+}
+
+export function literalTree(rig) {
+  const out = new Float64Array(3 * rig.nodes.length);
+  combineLatestTree(rig).forEach((world$, i) => world$.subscribe((matrix) => out.set(matrix.slice(12, 15), 3 * i)));
+  return (time) => (rig.time.set(time), out);
+}
+
+/** A rig that has been edited plays by plain loops. The edit changes nothing, so that the players still agree. */
+export function heldPose(rig) {
+  rig.nodes.at(-1).set({ scale: 1 });
+  return wholePose(rig);
+}
+
+export function bonesSubscribed(rig) {
+  const out = new Float64Array(3 * rig.nodes.length);
+  for (const bone of rig.bones) {
+    const [from, to] = [3 * bone.node.index, 3 * (bone.index + 1)];
+    bone.subscribe(({ head, tail }) => {
+      for (let axis = 0; axis < 3; axis++) {
+        out[from + axis] = head[axis];
+        out[to + axis] = tail[axis];
+      }
+    });
+  }
+  return (time) => (rig.time.set(time), out);
+}

@@ -1,0 +1,157 @@
+// AssemblyScript: one frame of a clip, from keys to world transforms, two doubles at a time.
+// It does the sums of animation/clip-sampler.ts and rig/packed.ts in their order, so that all give the same bits.
+// rig/playback.ts lays out the memory.
+
+/** Two nodes side by side: position, rotation and scale, and then the nine numbers of their local basis. */
+const PAIR: usize = 19 * 16;
+const TERMS: usize = 64;
+const LEAST_SERIES_COSINE: f64 = 1 - 0.02;
+
+declare function acos(cosine: f64): f64;
+declare function sin(angle: f64): f64;
+
+function add(a: v128, b: v128): v128 { return f64x2.add(a, b); } // prettier-ignore
+function sub(a: v128, b: v128): v128 { return f64x2.sub(a, b); } // prettier-ignore
+function mul(a: v128, b: v128): v128 { return f64x2.mul(a, b); } // prettier-ignore
+
+/** A group is 32 bytes: its fraction, its key, whether it turns, its count of targets, and where those and its keys are. */
+export function sample(groups: usize, end: usize): void {
+  for (let group = groups; group < end; group += 32) {
+    const fraction = load<f64>(group), turns = load<i32>(group, 12), count = load<u32>(group, 16), targets = load<u32>(group, 20); // prettier-ignore
+    const stride = count * (turns ? 32 : 8);
+    const from = load<u32>(group, 24) + load<u32>(group, 8) * stride;
+    const to = fraction === 0 ? from : from + stride;
+    if (turns) sampleRotations(targets, targets + 4 * count, from, to - from, fraction);
+    else sampleNumbers(targets, targets + 4 * count, from, to, fraction);
+  }
+}
+
+function sampleNumbers(target: usize, end: usize, a: usize, b: usize, fraction: f64): void {
+  for (; target < end; target += 4, a += 8, b += 8)
+    store<f64>(load<u32>(target), load<f64>(a) + (load<f64>(b) - load<f64>(a)) * fraction);
+}
+
+/** Slerp's series, with both keys' terms side by side. In registers, V8 would work them out again for each track. */
+function storeTerms(fraction: f64): void {
+  const first = f64x2(1 - fraction, fraction), square = mul(first, first); // prettier-ignore
+  let term = first;
+  for (let i = 1; i <= 6; i++) {
+    v128.store(TERMS + 16 * (i - 1), term);
+    term = mul(mul(term, sub(square, f64x2.splat(i * i))), f64x2.splat(1 / ((i * (2 * i + 1)) as f64)));
+  }
+}
+
+// prettier-ignore
+function series(terms: usize, d: v128, dd: v128): v128 {
+  const last = add(v128.load64_splat(terms, 64), mul(d, v128.load64_splat(terms, 80)));
+  const middle = add(add(v128.load64_splat(terms, 32), mul(d, v128.load64_splat(terms, 48))), mul(dd, last));
+  return add(add(v128.load64_splat(terms), mul(d, v128.load64_splat(terms, 16))), mul(dd, middle));
+}
+
+// prettier-ignore
+function dot(a: usize, b: usize): v128 {
+  return add(
+    add(mul(v128.load(a), v128.load(b)), mul(v128.load(a, 16), v128.load(b, 16))),
+    add(mul(v128.load(a, 32), v128.load(b, 32)), mul(v128.load(a, 48), v128.load(b, 48))),
+  );
+}
+
+/** Two tracks at a time. Those whose keys are too far apart for the series are done again, so that this loop calls nothing. */
+// prettier-ignore
+function sampleRotations(targets: usize, end: usize, keys: usize, stride: usize, fraction: f64): void {
+  storeTerms(fraction);
+  const one = f64x2.splat(1);
+  let least = one;
+  for (let target = targets, a = keys; target < end; target += 8, a += 64) {
+    const b = a + stride, signed = inline.always(dot(a, b)), cosine = f64x2.abs(signed), d = sub(cosine, one), dd = mul(d, d);
+    least = f64x2.pmin(least, cosine);
+    const isSame = v128.and(
+      v128.and(f64x2.eq(v128.load(a), v128.load(b)), f64x2.eq(v128.load(a, 16), v128.load(b, 16))),
+      v128.and(f64x2.eq(v128.load(a, 32), v128.load(b, 32)), f64x2.eq(v128.load(a, 48), v128.load(b, 48))),
+    );
+    const from = v128.bitselect(one, inline.always(series(TERMS, d, dd)), isSame);
+    const to = v128.andnot(v128.xor(inline.always(series(TERMS + 8, d, dd)), v128.xor(signed, cosine)), isSame);
+    const lane = load<u32>(target), other = load<u32>(target, 4);
+    inline.always(part(add(mul(v128.load(a), from), mul(v128.load(b), to)), lane, other));
+    inline.always(part(add(mul(v128.load(a, 16), from), mul(v128.load(b, 16), to)), lane + 16, other + 16));
+    inline.always(part(add(mul(v128.load(a, 32), from), mul(v128.load(b, 32), to)), lane + 32, other + 32));
+    inline.always(part(add(mul(v128.load(a, 48), from), mul(v128.load(b, 48), to)), lane + 48, other + 48));
+  }
+  if (v128.any_true(f64x2.le(least, f64x2.splat(LEAST_SERIES_COSINE)))) sampleFarRotations(targets, end, keys, stride, fraction);
+}
+
+// prettier-ignore
+function sampleFarRotations(targets: usize, end: usize, keys: usize, stride: usize, fraction: f64): void {
+  for (let track: usize = 0; targets + 4 * track < end; track++) {
+    const a = keys + 64 * (track >> 1) + 8 * (track & 1), b = a + stride, lane = load<u32>(targets + 4 * track);
+    const signed = f64x2.extract_lane(dot(a, b), 0);
+    if (abs(signed) > LEAST_SERIES_COSINE) continue;
+    const angle = acos(abs(signed)), sine = sin(angle), from = sin((1 - fraction) * angle) / sine, to = sin(fraction * angle) / sine;
+    for (let at: u32 = 0; at < 64; at += 16) store<f64>(lane + at, load<f64>(a + at) * from + load<f64>(b + at) * (signed < 0 ? -to : to));
+  }
+}
+
+function part(both: v128, first: usize, second: usize): void {
+  v128.store64_lane(first, both, 0);
+  v128.store64_lane(second, both, 1);
+}
+
+// prettier-ignore
+export function makeBases(pair: usize, end: usize): void {
+  const one = f64x2.splat(1);
+  for (; pair < end; pair += PAIR) {
+    const x = v128.load(pair, 48), y = v128.load(pair, 64), z = v128.load(pair, 80), s = v128.load(pair, 96);
+    const sx = v128.load(pair, 112), sy = v128.load(pair, 128), sz = v128.load(pair, 144);
+    const x2 = add(x, x), y2 = add(y, y), z2 = add(z, z);
+    const xx = mul(x, x2), xy = mul(x, y2), xz = mul(x, z2), yy = mul(y, y2), yz = mul(y, z2), zz = mul(z, z2);
+    const wx = mul(s, x2), wy = mul(s, y2), wz = mul(s, z2);
+    v128.store(pair, mul(sub(one, add(yy, zz)), sx), 160); v128.store(pair, mul(add(xy, wz), sx), 176); v128.store(pair, mul(sub(xz, wy), sx), 192);
+    v128.store(pair, mul(sub(xy, wz), sy), 208); v128.store(pair, mul(sub(one, add(xx, zz)), sy), 224); v128.store(pair, mul(add(yz, wx), sy), 240);
+    v128.store(pair, mul(add(xz, wy), sz), 256); v128.store(pair, mul(sub(yz, wx), sz), 272); v128.store(pair, mul(sub(one, add(xx, yy)), sz), 288);
+  }
+}
+
+function combine(a0: v128, a1: v128, a2: v128, x: v128, y: v128, z: v128): v128 {
+  return add(add(mul(a0, x), mul(a1, y)), mul(a2, z));
+}
+
+/** A link is 20 bytes: where a node's lane is, its matrix and its parent's, and its product and its parent's. */
+// prettier-ignore
+export function composeMatrices(link: usize, end: usize): void {
+  for (; link < end; link += 20) {
+    const lane = load<u32>(link), out = load<u32>(link, 4), parent = load<u32>(link, 8);
+    const a0 = v128.load(parent), a1 = v128.load(parent, 32), a2 = v128.load(parent, 64);
+    const c0 = v128.load64_splat(parent, 16), c1 = v128.load64_splat(parent, 48), c2 = v128.load64_splat(parent, 80);
+    let x = v128.load64_splat(lane, 160), y = v128.load64_splat(lane, 176), z = v128.load64_splat(lane, 192);
+    v128.store(out, inline.always(combine(a0, a1, a2, x, y, z)));
+    v128.store64_lane(out, inline.always(combine(c0, c1, c2, x, y, z)), 0, 16);
+    x = v128.load64_splat(lane, 208); y = v128.load64_splat(lane, 224); z = v128.load64_splat(lane, 240);
+    v128.store(out, inline.always(combine(a0, a1, a2, x, y, z)), 32);
+    v128.store64_lane(out, inline.always(combine(c0, c1, c2, x, y, z)), 0, 48);
+    x = v128.load64_splat(lane, 256); y = v128.load64_splat(lane, 272); z = v128.load64_splat(lane, 288);
+    v128.store(out, inline.always(combine(a0, a1, a2, x, y, z)), 64);
+    v128.store64_lane(out, inline.always(combine(c0, c1, c2, x, y, z)), 0, 80);
+    x = v128.load64_splat(lane); y = v128.load64_splat(lane, 16); z = v128.load64_splat(lane, 32);
+    v128.store(out, add(inline.always(combine(a0, a1, a2, x, y, z)), v128.load(parent, 96)), 96);
+    v128.store64_lane(out, add(inline.always(combine(c0, c1, c2, x, y, z)), v128.load64_splat(parent, 112)), 0, 112);
+  }
+}
+
+// prettier-ignore
+export function composeProducts(link: usize, end: usize, withScales: bool): void {
+  const highSign = f64x2(0, -0.0);
+  for (; link < end; link += 20) {
+    const lane = load<u32>(link), out = load<u32>(link, 12), a = load<u32>(link, 16);
+    const xy = v128.load(a), zw = v128.load(a, 16), yx = f64x2.shuffle(xy, xy, 1, 0), wz = f64x2.shuffle(zw, zw, 1, 0);
+    const x = v128.load64_splat(lane, 48), w = v128.load64_splat(lane, 96);
+    const y = v128.xor(v128.load64_splat(lane, 64), highSign), z = v128.xor(v128.load64_splat(lane, 80), highSign);
+    v128.store(out, add(add(mul(xy, w), mul(wz, x)), sub(mul(yx, z), mul(zw, y))));
+    v128.store(out, add(sub(mul(zw, w), mul(yx, x)), add(mul(wz, z), mul(xy, y))), 16);
+    if (!withScales) continue;
+    const sx = load<f64>(a, 32), sy = load<f64>(a, 40), sz = load<f64>(a, 48);
+    const ownX = sx * load<f64>(lane, 112), ownY = sy * load<f64>(lane, 128), ownZ = sz * load<f64>(lane, 144);
+    const isExact = sx === sy && sy === sz && load<f64>(a, 56) !== 0;
+    v128.store(out, f64x2(ownX, ownY), 32);
+    v128.store(out, f64x2(ownZ, !isExact ? 0 : ownX === 1 && ownY === 1 && ownZ === 1 ? 2 : 1), 48);
+  }
+}
