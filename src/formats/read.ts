@@ -46,7 +46,12 @@ export async function readDescription(
 ): Promise<RigDescription> {
   const reading = startReading(options, sideFiles);
   const up = options.up === undefined ? {} : { up: checkChoice(options.up, AXES, "the up axis"), upIsGuess: false };
-  const description = await readModel(contentOf(source, reading), reading, options);
+  const description = await readModel(contentOf(source, reading), reading, options).catch((error: unknown) => {
+    // Limits that were raised can let a file past what the stack or an array holds.
+    if (error instanceof RangeError)
+      reading.fail(undefined, `the file is too large or too deep to read: ${error.message}`);
+    throw error;
+  });
   return withScripts({ ...description, ...up, name: reading.file, warnings: reading.warnings }, options);
 }
 

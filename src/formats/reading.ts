@@ -54,6 +54,12 @@ export class Reading {
     this.enforce(which, (this.spent[which] = (this.spent[which] ?? 0) + amount), line);
   }
 
+  /** The same for some tracks of one length. */
+  spendFrames(frames: number, tracks: number, line?: number): void {
+    this.enforce("frames", frames, line);
+    this.spend("keys", frames * tracks, line);
+  }
+
   async readSideFile(reference: string): Promise<SideFile> {
     const path = reference.replace(/^file:\/\/(?=\/)|^file:\/\/(?=\.)/i, "");
     const isUrl = /^[a-z][a-z0-9+.-]+:|^[/\\]{2}/i.test(path) && !(this.knowsPackages && /^package:\/\//i.test(path));

@@ -3,6 +3,7 @@ import { count, show } from "../model/errors.js";
 import { notANumber, parseDecimal } from "./numbers.js";
 import type { Reading } from "./reading.js";
 import { lineFinder } from "./text.js";
+import { entityDecoder } from "./xml-entities.js";
 
 /** fast-xml-parser's ordered form: one key is the tag and holds the children, and `:@` holds the attributes. */
 type Parsed = Record<string | symbol, unknown>;
@@ -87,19 +88,20 @@ export function parseXml(source: string, reading: Reading): XmlElement[] {
   const text = source.replace(/\r\n?/g, "\n");
   const lineAt = lineFinder(text);
   checkWellFormed(text, reading, lineAt);
+  const decode = entityDecoder(text, reading);
   const top = new XmlElement("", 1, new Map(), reading);
   const pending: [Parsed[], XmlElement][] = [[parseOrdered(text, reading, lineAt), top]];
   for (const [items, parent] of pending) {
     for (const item of items) {
       const tag = Object.keys(item).find((key) => key !== ":@")!;
       if (tag === "#text") {
-        parent.content += ` ${item[tag] as string}`;
+        parent.content += ` ${decode(item[tag] as string, parent.line)}`;
         continue;
       }
       const attributes = Object.entries((item[":@"] ?? {}) as Record<string, string>);
-      const { startIndex } = item[METADATA] as { startIndex: number };
-      const named = new Map(attributes.map(([name, value]) => [name.slice(1).toLowerCase(), value]));
-      const element = new XmlElement(tag.toLowerCase(), lineAt(startIndex), named, reading);
+      const line = lineAt((item[METADATA] as { startIndex: number }).startIndex);
+      const named = new Map(attributes.map(([name, value]) => [name.slice(1).toLowerCase(), decode(value, line)]));
+      const element = new XmlElement(tag.slice(1).toLowerCase(), line, named, reading);
       parent.children.push(element);
       pending.push([item[tag] as Parsed[], element]);
     }
@@ -116,20 +118,21 @@ function parseOrdered(text: string, reading: Reading, lineAt: (offset: number) =
     ignoreDeclaration: true,
     ignorePiTags: true,
     captureMetaData: true,
-    // The only switch that also decodes numeric references, such as &#233;.
-    htmlEntities: true,
+    processEntities: false,
+    // The parser refuses or renames tags such as <constructor>, which a prefix makes ordinary. It is asked twice for some.
+    transformTagName: (tag) => (tag.startsWith("<") ? tag : `<${tag}`),
     jPath: false,
     maxNestedTags: reading.limits.nesting,
   });
   try {
     return parser.parse(text) as Parsed[];
   } catch (error) {
-    // What passes validation and still fails is nearly always the DOCTYPE or its entities.
+    const { message } = error as Error;
+    const unread = /^readTagExp .* position (\d+)/.exec(message);
+    if (unread) reading.fail(lineAt(Number(unread[1])), "the XML is not well formed: a tag is not closed");
+    // What else passes validation and still fails is nearly always the DOCTYPE or its entities.
     const doctype = text.search(/<!DOCTYPE/i);
-    return reading.fail(
-      lineAt(Math.max(0, doctype)),
-      `the XML cannot be read: ${(error as Error).message.slice(0, 200)}`,
-    );
+    return reading.fail(lineAt(Math.max(0, doctype)), `the XML cannot be read: ${message.slice(0, 200)}`);
   }
 }
 
@@ -156,18 +159,21 @@ function checkWellFormed(text: string, reading: Reading, lineAt: (offset: number
   );
 }
 
-/** Enforces the nesting limit with a line, which the parser cannot give. Returns the innermost tag left open. */
+/** Enforces the limits of nesting and nodes with a line, which the parser cannot give. Returns the innermost tag left open. */
 function scanNesting(
   text: string,
   reading: Reading,
   lineAt: (offset: number) => number,
 ): { tag: string; at: number } | undefined {
   const open: { tag: string; at: number }[] = [];
+  let nodes = 0;
   const markup =
     /<!--[^]*?(?:-->|$)|<!\[CDATA\[[^]*?(?:\]\]>|$)|<(\/?)([^\s<>/!?"']+)(?=[\s/>])(?:"[^"<]*"|'[^'<]*'|[^"'<>])*>/g;
   for (const { 0: whole, 1: slash, 2: tag, index: at } of text.matchAll(markup)) {
     if (slash) open.pop();
-    else if (tag && !whole.endsWith("/>"))
+    // Counted here, since the parser would build them all first.
+    if (!slash && /^(node|link)$/i.test(tag)) reading.enforce("nodes", ++nodes, lineAt(at));
+    if (!slash && tag && !whole.endsWith("/>"))
       reading.enforce("nesting", open.push({ tag: tag.slice(0, 60), at }), lineAt(at));
   }
   return open.at(-1);

@@ -1,10 +1,11 @@
-/** Stores a direction as a vertex's normal. Where the surface has collapsed and there is none, it points along z. */
+/** Stores a direction as a vertex's normal. Where the surface has collapsed or overflowed and there is none, it points along z. */
 export function putUnit(normals: Float32Array, vertex: number, x: number, y: number, z: number): void {
   const squared = x * x + y * y + z * z;
-  const factor = squared > 0 ? 1 / Math.sqrt(squared) : 0;
-  normals[3 * vertex] = x * factor;
-  normals[3 * vertex + 1] = y * factor;
-  normals[3 * vertex + 2] = squared > 0 ? z * factor : 1;
+  const factor = 1 / Math.sqrt(squared);
+  const isDirection = factor > 0 && factor < Infinity;
+  normals[3 * vertex] = isDirection ? x * factor : 0;
+  normals[3 * vertex + 1] = isDirection ? y * factor : 0;
+  normals[3 * vertex + 2] = isDirection ? z * factor : 1;
 }
 
 /** Each vertex's normal from the triangles round it, weighted by their areas. */

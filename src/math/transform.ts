@@ -153,5 +153,7 @@ export function axesOf(m: Mat4): [Vec3, Vec3, Vec3] {
 }
 
 function isFlat(x: Vec3, y: Vec3, z: Vec3): boolean {
-  return !(Math.abs(dot(x, cross(y, z))) > 1e-13 * magnitude(x) * magnitude(y) * magnitude(z));
+  const [volume, a, b, c] = [Math.abs(dot(x, cross(y, z))), magnitude(x), magnitude(y), magnitude(z)];
+  // The second bound is for an axis so short beside another that the inverse would overflow.
+  return !(volume > 1e-13 * a * b * c && volume > 1e-100 * Math.max(a, b, c) ** 3 + 1e-300);
 }

@@ -1,5 +1,6 @@
 import { VIEWS } from "../math/view.js";
 import {
+  checkBetween,
   checkBoolean,
   checkChoice,
   checkFields,
@@ -18,14 +19,15 @@ export const SIDES = ["left", "right"] as const;
 const ALL_SIDES = [...SIDES, "front", "back"] as const;
 export const BODY_FIELDS = ["bones", "joints", "view", "mitre", "chains"];
 
-export const checkDistance: Check<number> = checkNotNegative;
+/** A fraction of a bone, which must not overflow when it is multiplied out. */
+export const checkDistance: Check<number> = (value, what) => checkBetween(checkNotNegative(value, what), 0, 1e30, what);
 
 export const checkDescriptors: Check<readonly Descriptor[]> = (descriptors, what) =>
   checkList(descriptors, what).map((descriptor, i) => {
     const { angle, length } = checkFields(descriptor, ["angle", "length"], `descriptor ${i + 1} on ${what}`);
     return {
       angle: checkNumber(angle, `the angle of descriptor ${i + 1} on ${what}`),
-      length: checkNotNegative(length, `the length of descriptor ${i + 1} on ${what}`),
+      length: checkDistance(length, `the length of descriptor ${i + 1} on ${what}`),
     };
   });
 

@@ -9,6 +9,7 @@ import {
   checkNumbers,
   checkPositive,
   checkRotation,
+  checkSeconds,
   isArrayLike,
   PROPERTIES,
   refuse,
@@ -23,10 +24,11 @@ export const DEFAULT_FPS = 30;
 
 export function checkClip(
   description: ClipDescription,
+  place: number,
   { nodes, nodeIndex, controls, controlIndex }: Pick<Model, "nodes" | "nodeIndex" | "controls" | "controlIndex">,
 ): ClipModel {
-  checkFields(description, ["name", "tracks", "times", "moves", "curves", "fps", "start"], "a clip");
-  const name = checkName(description.name, "a clip's name");
+  checkFields(description, ["name", "tracks", "times", "moves", "curves", "fps", "start"], `clips[${place}]`);
+  const name = checkName(description.name, `the name of clips[${place}]`);
   const clip = `clip ${show(name)}`;
   const checkedTimes = new Map<unknown, Float64Array>();
   const timesOf = (own: ArrayLike<number> | undefined, what: string): Float64Array => {
@@ -78,6 +80,7 @@ export function checkClip(
 function checkTimes(given: ArrayLike<number> | undefined, what: string): Float64Array {
   if (!isArrayLike(given) || given.length === 0) refuse(`the times of ${what}`, "a list of seconds", given);
   const times = finiteNumbers(given, `a time of ${what}`);
+  for (const end of [times[0], times.at(-1)]) checkSeconds(end, `a time of ${what}`);
   for (let i = 1; i < times.length; i++) {
     if (times[i] < times[i - 1]) throw new RigError(`the times of ${what} go back from ${times[i - 1]} to ${times[i]}`);
   }

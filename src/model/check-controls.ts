@@ -13,7 +13,7 @@ import {
 import type { ControlDescription, StepDescription } from "./description.js";
 import { RigError, show } from "./errors.js";
 import type { ControlModel, StepModel } from "./model.js";
-import { suggest } from "./names.js";
+import { unknownName } from "./names.js";
 import { treeOrder } from "./tree-order.js";
 
 const CONTROL_FIELDS = ["name", "articulation", "unit", "min", "max", "initial", "mimic", "line"];
@@ -41,16 +41,15 @@ export class ControlIndex {
   find(name: string): number {
     const choices = this.full.has(name) ? [this.full.get(name)!] : (this.bare.get(name) ?? []);
     if (choices.length === 1) return choices[0];
-    if (choices.length === 0)
-      throw new RigError(`there is no control ${show(name)}; ${suggest("control", String(name), this.full.keys())}`);
+    if (choices.length === 0) throw unknownName("control", name, this.full.keys());
     const names = choices.slice(0, 12).map((i) => show(this.controls[i].name));
     throw new RigError(`${choices.length} controls end in ${show(name)}; choose one of ${names.join(", ")}`);
   }
 }
 
 export function checkControls(declared: readonly ControlDescription[], file?: string): ControlModel[] {
-  const controls = checkList(declared, "controls").map((control) =>
-    checkAt({ file, line: control?.line }, () => checkControl(control)),
+  const controls = checkList(declared, "controls").map((control, i) =>
+    checkAt({ file, line: control?.line }, () => checkControl(control, i)),
   );
   // A mimic hangs from its leader as a node does from its parent, and must be as free of circles.
   const links = declared.map(({ name, mimic, line }) => ({ name, parent: mimic?.control, line }));
@@ -77,8 +76,8 @@ export function checkControls(declared: readonly ControlDescription[], file?: st
   return controls;
 }
 
-function checkControl(control: ControlDescription): ControlModel {
-  const name = checkName(control?.name, "a control's name");
+function checkControl(control: ControlDescription, place: number): ControlModel {
+  const name = checkName(control?.name, `the name of controls[${place}]`);
   const what = `control ${show(name)}`;
   const { articulation = null, unit = null, mimic } = checkFields(control, CONTROL_FIELDS, what);
   if (articulation !== null && !name.startsWith(`${checkName(articulation, `the articulation of ${what}`)}.`)) {

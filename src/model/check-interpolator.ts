@@ -4,10 +4,10 @@ import {
   checkFields,
   checkList,
   checkName,
-  checkNumber,
   checkNumbers,
   checkPlacement,
   checkPositive,
+  checkSeconds,
   PROPERTIES,
   refuse,
 } from "./check-values.js";
@@ -75,14 +75,14 @@ export function checkSchedule(edit: Partial<Schedule>, keyCount: number, owner: 
       ? value
       : refuse(what, `a key from 1 to ${keyCount}`, value);
   const checks: Record<string, (value: unknown, what: string) => unknown> = {
-    begin: checkNumber,
-    dur: checkPositive,
+    begin: checkSeconds,
+    dur: (value, what) => checkPositive(checkSeconds(value, what), what),
     mode: (value, what) => checkChoice(value, SCHEDULE_MODES, what),
     fill: (value, what) => checkChoice(value, SCHEDULE_FILLS, what),
     ini: checkKey,
     end: checkKey,
     repeatCount: (value, what) =>
-      value === "indefinite" || value === Infinity ? "indefinite" : checkPositive(value, what),
+      value === "indefinite" || value === Infinity ? "indefinite" : checkPositive(checkSeconds(value, what), what),
   };
   checkFields(edit, Object.keys(checks), `the schedule of ${owner}`);
   const given = Object.entries(edit).filter(([, value]) => value !== undefined);

@@ -33,8 +33,8 @@ const PRIMITIVE_FIELDS = [
   "material",
 ];
 const MODES = ["triangles", "lines", "points"] as const;
-/** A mesh of one triangle becomes a million. */
-export const MAX_SUBDIVISION_STEPS = 10;
+/** With any more, the corners of one triangle would be past what an index can count. */
+export const MAX_SUBDIVISION_STEPS = 14;
 
 export function checkLooks(description: RigDescription): Looks {
   const textures = checkList(description.textures ?? [], "textures").map(checkTexture);
@@ -121,28 +121,32 @@ function checkPrimitive(primitive: AnyPrimitive, what: string, materialCount: nu
   const { positions, indices, joints, weights, targets, material } = checkFields(primitive, PRIMITIVE_FIELDS, what);
   const vertices = Math.ceil((positions?.length ?? 0) / 3);
   const perVertex = (values: ArrayLike<number> | undefined, width: number, name: string): Float32Array | undefined =>
-    values && floats(values, width * vertices, `the ${name} of ${what}`);
+    values == null ? undefined : floats(values, width * vertices, `the ${name} of ${what}`);
   const mode = checkChoice(primitive.mode ?? "triangles", MODES, `the mode of ${what}`);
   if ((indices?.length ?? vertices) % CORNERS[mode] !== 0)
     throw new RigError(`${what} does not hold a whole number of ${mode}`);
   if (joints?.length !== weights?.length) throw new RigError(`${what} needs a weight for each joint`);
   return {
     positions: floats(positions, 3 * vertices, `the positions of ${what}`),
-    indices: indices && places(indices, vertices, `an index of ${what}`),
+    indices: indices == null ? undefined : places(indices, vertices, `an index of ${what}`),
     mode: primitive.mode,
     normals: perVertex(primitive.normals, 3, "normals"),
     uvs: perVertex(primitive.uvs, 2, "uvs"),
     colors: perVertex(primitive.colors, 4, "colors"),
-    joints: joints && places(joints, 2 ** 16, `a joint of ${what}`),
+    joints: joints == null ? undefined : places(joints, 2 ** 16, `a joint of ${what}`),
     weights: perVertex(weights, Math.ceil((weights?.length ?? 0) / Math.max(1, vertices)), "weights"),
     targets:
-      targets &&
-      checkList(targets, `the targets of ${what}`).map((target) => ({
-        ...checkNamed(target, ["positions", "normals"], `a target of ${what}`),
-        positions: floats(target.positions, 3 * vertices, `a target's positions in ${what}`),
-        normals: perVertex(target.normals, 3, "target normals"),
-      })),
-    subdivision: primitive.subdivision && checkSubdivision(primitive.subdivision, mode, `the subdivision of ${what}`),
+      targets == null
+        ? undefined
+        : checkList(targets, `the targets of ${what}`).map((target) => ({
+            ...checkNamed(target, ["positions", "normals"], `a target of ${what}`),
+            positions: floats(target.positions, 3 * vertices, `a target's positions in ${what}`),
+            normals: perVertex(target.normals, 3, "target normals"),
+          })),
+    subdivision:
+      primitive.subdivision == null
+        ? undefined
+        : checkSubdivision(primitive.subdivision, mode, `the subdivision of ${what}`),
     material: material === undefined ? undefined : checkIndex(material, materialCount, `the material of ${what}`),
   };
 }

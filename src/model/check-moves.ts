@@ -1,5 +1,5 @@
 import type { ControlIndex } from "./check-controls.js";
-import { checkAt, checkFields, checkList, checkNotNegative, checkNumber } from "./check-values.js";
+import { checkAt, checkFields, checkList, checkNotNegative, checkNumber, checkSeconds } from "./check-values.js";
 import type { MoveDescription } from "./description.js";
 import { RigError, show } from "./errors.js";
 import type { ControlModel, MoveModel } from "./model.js";
@@ -29,7 +29,7 @@ export function checkMove(move: MoveDescription, place = {}): MoveModel {
     checkFields(move, ["control", "start", "from", "to", ...SPANS], "a move");
     const what = `the move of ${show(move.control)}`;
     const [duration, period, acceleration, deceleration, deadband, dutyCycle] = SPANS.map((span) =>
-      checkNotNegative(move[span] ?? 0, `${span} of ${what}`),
+      checkNotNegative(checkSeconds(move[span] ?? 0, `${span} of ${what}`), `${span} of ${what}`),
     );
     const cycle = period || duration;
     const moving = acceleration + deceleration + deadband;
@@ -41,7 +41,7 @@ export function checkMove(move: MoveDescription, place = {}): MoveModel {
     if (dutyCycle > cycle)
       throw new RigError(`the step at ${dutyCycle} s lies after the ${cycle} s that a cycle of ${what} lasts`);
     const [start, from, to] = (["start", "from", "to"] as const).map((field) =>
-      checkNumber(move[field], `${field} of ${what}`),
+      (field === "start" ? checkSeconds : checkNumber)(move[field], `${field} of ${what}`),
     );
     return { start, duration, period, acceleration, deceleration, deadband, dutyCycle, from, to };
   });

@@ -32,7 +32,7 @@ export function checkNodes(
   file?: string,
 ): Pick<Model, "nodes" | "nodeIndex"> {
   if (declared.length === 0) throw new RigError("a rig needs at least one node or bone");
-  for (const node of declared) checkName(node?.name, "a node's name");
+  declared.forEach((node, i) => checkName(node?.name, `the name of nodes[${i}]`));
   const { items, index } = treeOrder(declared, "node", file);
   const transformations = new Set<string>();
   const interpolators = new Map<string, { node: number; interpolator: InterpolatorModel }>();

@@ -4,6 +4,7 @@ import { checkStoredBody } from "./check-body.js";
 import { bonesBetween, checkBones } from "./check-bones.js";
 import { checkClip } from "./check-clip.js";
 import { checkControls, ControlIndex } from "./check-controls.js";
+import { checkExtent } from "./check-extent.js";
 import { checkLooks, checkSkinning } from "./check-meshes.js";
 import { checkNodes } from "./check-nodes.js";
 import { checkStart } from "./check-start.js";
@@ -31,13 +32,13 @@ export function checkRig(description: RigDescription): Model {
     const { nodes, nodeIndex } = checkNodes(declared.nodes, controlIndex, looks, name);
     checkSkinning({ nodes, nodeIndex, ...looks });
     const bones = description.bones ? checkBones(declared.bones, { name, nodes, nodeIndex }) : bonesBetween(nodes);
-    const clips = checkList(description.clips ?? [], "clips").map((clip) =>
-      checkClip(clip, { nodes, nodeIndex, controls, controlIndex }),
+    const clips = checkList(description.clips ?? [], "clips").map((clip, i) =>
+      checkClip(clip, i, { nodes, nodeIndex, controls, controlIndex }),
     );
     const clipNames = new Set<string>();
     for (const clip of clips) claim(clipNames, "clip", clip.name);
     const up = checkChoice(description.up ?? "y", AXES, "the up axis");
-    return {
+    const model: Model = {
       name,
       nodes,
       nodeIndex,
@@ -56,6 +57,8 @@ export function checkRig(description: RigDescription): Model {
       dimensions: up === "y" && looks.meshes.length === 0 && staysInPlane({ nodes, bones, clips }) ? 2 : 3,
       warnings: [...checkList(description.warnings ?? [], "warnings")],
     };
+    checkExtent(model, (node) => declared.nodes[nodes[node].declaredAt].line, name);
+    return model;
   });
 }
 

@@ -7,7 +7,11 @@ import type { RotationLike, TransformEdit } from "./description.js";
 import { RigError, show, type Place } from "./errors.js";
 
 export function refuse(what: string, expected: string, value: unknown): never {
-  throw new RigError(`${what} must be ${expected}, not ${show(value)}`);
+  throw new RigError(
+    value === undefined
+      ? `${what} is missing; it must be ${expected}`
+      : `${what} must be ${expected}, not ${show(value)}`,
+  );
 }
 
 /** Runs checks, and gives their error a place in a file. */
@@ -36,6 +40,11 @@ export function checkNotNegative(value: unknown, what: string): number {
 export function checkBetween(value: unknown, min: number, max: number, what: string): number {
   const number = checkNumber(value, what);
   return number >= min && number <= max ? number : refuse(what, `from ${min} to ${max}`, value);
+}
+
+/** A time in an animation. Past these bounds, the quotient of two could overflow. */
+export function checkSeconds(value: unknown, what: string): number {
+  return Math.abs(checkBetween(value, -1e30, 1e30, what)) < 1e-30 ? 0 : (value as number);
 }
 
 export function checkBoolean(value: unknown, what: string): boolean {

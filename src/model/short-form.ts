@@ -12,14 +12,14 @@ export function expandShortForm(
   bones: readonly BoneDescription[],
   file?: string,
 ): { nodes: NodeDescription[]; bones: BoneDescription[] } {
-  for (const bone of bones) {
+  for (const [i, bone] of bones.entries()) {
     checkAt({ file, line: bone?.line }, () => {
-      const what = `bone ${show(checkName(bone?.name, "a bone's name"))}`;
+      const what = `bone ${show(checkName(bone?.name, `the name of bones[${i}]`))}`;
       checkFields(bone, bone.node === undefined ? SHORT_FORM_FIELDS : LONG_FORM_FIELDS, what);
       if (bone.tail === undefined) checkVector(bone.vector, `the vector of ${what}`);
     });
   }
-  const boneNamed = new Map(bones.map((bone) => [bone.name, bone]));
+  const boneNamed = new Map(bones.map((bone, i) => [bone.name, bone]));
   const allNodes = [...nodes];
   const allBones = bones.map((bone): BoneDescription => {
     if (bone.node !== undefined) return bone;

@@ -1,6 +1,5 @@
-import fc from "fast-check";
 import { readFileSync } from "node:fs";
-import { parseRig, RigError, thickBones } from "rigstream";
+import { parseRig, RigError, thickBones, writeRig } from "rigstream";
 import { describe, expect, test } from "vitest";
 import { project } from "../support/files.js";
 import { BVH, gltfJson, MDL, URDF, VIRCHOR } from "../support/texts.js";
@@ -48,6 +47,16 @@ describe.each(TEXTS)("%s", (_, text, placed = /^f:\d+: .+$/) => {
     expect(summary(await parseRig(source))).toEqual(summary(await parseRig(text)));
   });
 
+  // JSON is the same in no other case.
+  if (!text.startsWith("{"))
+    test("reads the same in another letter case", async () => {
+      const shouted = text.replace(
+        /("[^"]*")|(Côté’s|Hips)|[a-z]+/g,
+        (word, quoted, name) => quoted ?? name ?? word.toUpperCase(),
+      );
+      expect(summary(await parseRig(shouted)).slice(1)).toEqual(summary(await parseRig(text)).slice(1));
+    });
+
   /** Either a rig with a finite pose, or one line with a place. Returns the rig. */
   async function expectRigOrClearError(source) {
     const result = await parseRig(source, { name: "f" }).catch((error) => error);
@@ -68,38 +77,6 @@ describe.each(TEXTS)("%s", (_, text, placed = /^f:\d+: .+$/) => {
       if (rig) expect(rig.warnings, text.slice(0, length)).not.toEqual([]);
     }
   });
-
-  test("with any damage, it is a rig or a clear error", async () => {
-    const words = text.split(/(?<=[\s"<>=,])|(?=[\s"<>=,])/);
-    const junk = fc.constantFrom(
-      "",
-      "-1",
-      "0",
-      "1e30",
-      "NaN",
-      "{",
-      "}",
-      "<",
-      ">",
-      '"',
-      "\n",
-      "\0",
-      "&",
-      "__proto__",
-      "<!--",
-      "<?",
-      "<!",
-      "null",
-      "[]",
-      "1e9",
-      ...words,
-    );
-    const property = async (changes) => {
-      await expectRigOrClearError(changes.reduce((damaged, [at, word]) => damaged.with(at, word), words).join(""));
-    };
-    const anyChanges = fc.array(fc.tuple(fc.noBias(fc.nat(words.length - 1)), junk), { minLength: 1, maxLength: 3 });
-    await fc.assert(fc.asyncProperty(anyChanges, property), { numRuns: 10 * fc.readConfigureGlobal().numRuns });
-  });
 });
 
 test("an XML file in the encoding that it declares", async () => {
@@ -118,37 +95,43 @@ test.each([
   await expect(parseRig(source, { name: "f" })).rejects.toThrow(message);
 });
 
-describe("limits", () => {
+describe("XML entities", () => {
+  const idOf = (declarations, id) => parseRig(`<!DOCTYPE node [${declarations}]>\n<node id="${id}"/>`, { name: "f" });
+
   test.each([
-    [BVH, { bytes: 100 }, /^f: the file has more than 100 bytes; raise the "bytes" limit/],
-    [MDL.replace("Length 2", "NumSides 1e9"), {}, /^f:3: the file has more than 10,000,000 vertices/],
-    [BVH, { nodes: 2 }, /^f:10: the file has more than 2 nodes/],
-    [BVH, { keys: 5 }, /^f:17: the file has more than 5 animation keys/],
-    [VIRCHOR, { nodes: 2 }, /^f:4: the file has more than 2 nodes/],
-    [VIRCHOR, { nesting: 3 }, /^f:7: the file has more than 3 levels of nesting/],
-  ])("refusal %#", async (text, limits, message) => {
-    await expect(parseRig(text, { name: "f", limits })).rejects.toThrow(message);
+    ["", "&lt;a&amp;lt;&#233;&#x1F9B4;", "<a&lt;é🦴"],
+    [`<!ENTITY side 'Left'><!ENTITY leg "&side;Leg">`, "&leg;", "LeftLeg"],
+    ['<!-- <!ENTITY a "no"> --><!ENTITY a "yes"><!ENTITY a "later">', "&a;", "yes"],
+    ['<!ENTITY constructor "own">', "&constructor;", "own"],
+  ])("%s %s", async (declarations, id, name) => {
+    const { nodes, warnings } = await idOf(declarations, id);
+    expect([nodes[0].name, warnings]).toEqual([name, []]);
   });
 
-  test("XML nests 1,000 deep, and no deeper", async () => {
-    const nested = (depth) => "<node>".repeat(depth) + "</node>".repeat(depth);
-    expect((await parseRig(nested(1000))).nodes).toHaveLength(1000);
-    await expect(parseRig(nested(100_000))).rejects.toThrow(/1,000 levels of nesting/);
-  });
-
-  test("BVH nests as deep as it has nodes", async () => {
-    const rig = await parseRig(
-      `HIERARCHY ROOT r { OFFSET 0 0 0\n${"JOINT j { OFFSET 1 0 0\n".repeat(20_000)}${"}".repeat(20_001)}`,
+  test("one that is not declared stays, with a warning; a circle and an external one are errors", async () => {
+    expect((await idOf("", "&toString;")).warnings).toEqual(['f:2: "&toString;" is no entity, and stays as it is']);
+    await expect(idOf('<!ENTITY a "&b;"><!ENTITY b "&a;">', "&a;")).rejects.toThrow(
+      'f:2: the entity "a" refers to itself',
     );
-    expect(rig.nodes.at(-1).value.position).toEqual([20_000, 0, 0]);
-    expect(rig.warnings.at(-1)).toMatch(/and \d+ more warnings/);
+    await expect(idOf('<!ENTITY a SYSTEM "other.txt">', "&a;")).rejects.toThrow(/^f:1: .*External entities/);
+  });
+});
+
+describe.each(["__proto__", "constructor", "toString"])("the name %s", (name) => {
+  test.each(TEXTS)("is an ordinary one in %s, and in all that is written from that", async (_, text) => {
+    const [ordinary, rig] = await Promise.all(
+      ["plain", name].map((own) => parseRig(text.replaceAll("__proto__", "other").replaceAll("Côté’s", own))),
+    );
+    const written = async (own, format) => parseRig((await writeRig(own, format, { body: thickBones(own) })).bytes);
+    const told = (own) => JSON.stringify(summary(own));
+    expect(rig.node(name).name).toBe(name);
+    expect(told(rig)).toBe(told(ordinary).replaceAll("plain", name));
+    for (const format of ["rig.json", "glb", "bvh", "xml"])
+      expect(told(await written(rig, format))).toBe(told(await written(ordinary, format)).replaceAll("plain", name));
   });
 
-  test("entities that multiply are not expanded without bound", async () => {
-    const entities = Array.from({ length: 9 }, (_, i) => `<!ENTITY e${i + 1} "${`&e${i};`.repeat(10)}">`).join("");
-    const result = await parseRig(`<!DOCTYPE a [<!ENTITY e0 "ha">${entities}]><node id="&e9;"/>`).catch(
-      (error) => error,
-    );
-    expect(result instanceof RigError || result.nodes[0].name.length < 1000).toBe(true);
+  test("is an ordinary tag", async () => {
+    const { warnings } = await parseRig(`<node ${name}="1"><${name}/><${name}></${name}></node>`);
+    expect(warnings[0]).toBe(`input:1: <${name.toLowerCase()}> is not supported, and is skipped (2 times)`);
   });
 });

@@ -80,8 +80,8 @@ describe("a subdivision", () => {
     ['"#fore"/>', '"#for"/>', 'a.xml:27: the bone "#for" of a <boneref> does not exist; the nearest are "fore"'],
     ['"#fore"/>', '"#elbow"/>', 'a.xml:27: the bone "#elbow" of a <boneref> is not a bone'],
     ['"Loop"', '"Catmull"', 'a.xml:16: subdivision_algorithm must be one of loop, modified-butterfly, not "Catmull"'],
-    ['levels="1"', 'levels="99"', "a.xml:16: levels must be a whole number up to 11, not 99"],
-    ['levels="1"', 'levels="11"', "a.xml:16: the file has more than 10,000,000 vertices"],
+    ['levels="1"', 'levels="1.5"', "a.xml:16: levels must be a whole number, not 1.5"],
+    ['levels="1"', 'levels="10"', "a.xml:16: the file has more than 8 levels of subdivision"],
     [/<tabface[^]*<\/tabface>/, "", "a.xml:16: <subdivision> needs a <tabface> with at least one <face>"],
   ])("%s as %s is an error", (from, to, message) => expect(edited(from, to)).rejects.toThrow(message));
 
@@ -167,5 +167,5 @@ test("a skinned subdivision survives a .rig.json, and a GLB to within what linea
   expect(skinOf(copies[0])).toEqual(skinOf(rig));
   expectNear(skinOf(copies[1]).positions, skinOf(rig).positions, 0.4);
   const greedy = new TextDecoder().decode(json.bytes).replace('"steps":2', '"steps":10');
-  await expect(parseRig(greedy)).rejects.toThrow("more than 10,000,000 vertices");
+  await expect(parseRig(greedy, { limits: { subdivisions: 10 } })).rejects.toThrow("more than 10,000,000 vertices");
 });

@@ -167,7 +167,7 @@ describe("a constraint", () => {
     [{ node: "upper", target: [0, 0] }, 'no joint moves node "upper"'],
     [{ node: "fore", from: "hand", target: [0, 0] }, 'node "hand" is not above "fore"'],
     [{ bone: "hand", target: [0, 0], pole: [1, 1] }, "a pole needs two joints of a skeleton, but this chain has 3"],
-    [{ bone: "hand" }, "the target must be 2 or 3 finite numbers"],
+    [{ bone: "hand" }, "the target is missing; it must be 2 or 3 finite numbers"],
   ])("%j is refused", (options, message) => expect(() => reach(createArm(), options)).toThrow(message));
 });
 

@@ -47,7 +47,7 @@ export function readMotion(
   const row = new Float64Array(width);
   // The text bounds the number of rows; the header's count is only compared with it.
   const room = Math.min(countRows(scanner), Math.ceil((scanner.text.length - scanner.at) / (2 * width)));
-  reading.enforce("keys", room * tracks.length, statedLine);
+  reading.spendFrames(room, tracks.length, statedLine);
   for (const track of tracks) track.values = new Float64Array(room * sizeOf(track));
 
   const firstRowLine = (scanner.skipSpace(), scanner.line);
@@ -67,6 +67,7 @@ export function readMotion(
   }
   if (frames > 1 && !(frameTime >= 1e-9))
     reading.fail(frameTimeLine, `Frame Time: must be more than 0, not ${frameTime}`);
+  if (frameTime > 1e9) reading.fail(frameTimeLine, `Frame Time: is ${frameTime}, which is too long for seconds`);
   return frames === 0 ? null : { frames, frameTime, firstRowLine, tracks };
 }
 

@@ -37,7 +37,6 @@ export function readCsv(text: string, reading: Reading, controls: readonly Contr
     ? rows.shift()!.cells.map((cell) => cell.replace(/[[\]()-]/g, "").toLowerCase())
     : [];
   if (rows.length === 0) reading.fail(header.line, "there are no rows of values under the header");
-  reading.spend("keys", rows.length * header.cells.length, header.line);
   for (const { line, cells } of rows) {
     const hint =
       separator === "," && cells.length > header.cells.length
@@ -92,10 +91,11 @@ export function readCsv(text: string, reading: Reading, controls: readonly Contr
     if (time < stamps[row - 1]!) reading.fail(rows[row].line, `the time goes back from ${stamps[row - 1]} to ${time}`);
   });
   const origin = stamps[0]! < 0 || stamps[0]! > LATEST_START ? stamps[0]! : 0;
-  if (origin > 1e11)
+  const huge = rows.find((_, row) => Math.abs(stamps[row]!) > 1e11);
+  if (huge)
     reading.fail(
-      rows[0].line,
-      `${show(rows[0].cells[clock!.place])} is too large for seconds; give the unit in the header, as in "time (ns)"`,
+      huge.line,
+      `${show(huge.cells[clock!.place])} is too large for seconds; give the unit in the header, as in "time (ns)"`,
     );
   if (origin !== 0) reading.warn(rows[0].line, `the times are counted from the first, ${origin}`);
   const times = Float64Array.from(stamps, (time) => time! - origin);
@@ -170,10 +170,12 @@ function tableOf(
   controls: readonly ControlDescription[],
   isControl: (cell: string) => boolean,
 ): { header: Line; rows: Line[]; separator: string } {
-  const lines = text
-    .split(/\r\n?|\n/)
-    .map((own, i) => ({ own, line: i + 1 }))
-    .filter(({ own }) => /[^\s,;|"]/.test(own));
+  const lines: { own: string; line: number }[] = [];
+  const pattern = /([^\r\n]*)(?:\r\n?|\n|$)/y;
+  for (let line = 1; pattern.lastIndex < text.length; line++) {
+    const own = pattern.exec(text)![1];
+    if (/[^\s,;|"]/.test(own)) reading.enforce("frames", lines.push({ own, line }) - LINES_ABOVE, line);
+  }
   if (lines.length === 0) reading.fail(1, "the file is empty");
   const splitter = (separator: string): ((line: (typeof lines)[0]) => Line) => {
     const format = dsvFormat(separator);
@@ -209,6 +211,7 @@ function tableOf(
     );
   const { separator, place, header } = best;
   const cells = header.cells.slice(0, header.cells.findLastIndex(Boolean) + 1);
+  reading.spendFrames(lines.length - place - 1, cells.length, header.line);
   return {
     separator,
     header: { ...header, cells },

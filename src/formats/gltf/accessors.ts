@@ -5,6 +5,9 @@ import type { Reading } from "../reading.js";
 const COMPONENT_BYTES = { 5120: 1, 5121: 1, 5122: 2, 5123: 2, 5125: 4, 5126: 4 };
 const WIDTHS = { SCALAR: 1, VEC2: 2, VEC3: 3, VEC4: 4, MAT2: 4, MAT3: 9, MAT4: 16 };
 
+const SPARE_ZEROS = 1024;
+export const DRACO = "KHR_draco_mesh_compression";
+
 export interface Numbers {
   readonly values: Float32Array;
   readonly width: number;
@@ -24,9 +27,18 @@ export class Accessors {
     const strides = gltf
       .get("bufferViews")
       .items()
-      .map((view) => view.get("byteStride").optional?.count());
+      .map((view) => view.get("byteStride").optional?.count() || undefined);
     const all = gltf.get("accessors").items();
-    const present = all.filter((accessor) => checkAccessor(accessor, views, strides, reading));
+    const [packed, backing] = [accessorsInDraco(gltf), views.reduce((sum, view) => sum + (view?.length ?? 0), 0)];
+    const present = all.filter((accessor, i) => {
+      if (!accessor.get("bufferView").exists) {
+        if (packed.has(i) || views.includes(null)) return false;
+        // Its zeros go with as many vertices or keys, whose bytes are in the file.
+        if (accessor.get("count").count() > backing + SPARE_ZEROS)
+          accessor.fail(`it has no buffer view, and ${backing} bytes of data are too few for its count`);
+      }
+      return checkAccessor(accessor, views, strides, reading);
+    });
     const json = {
       asset: { version: "2.0" },
       buffers: views.map((view, i) => ({ uri: `${i}.bin`, byteLength: view?.length ?? 0 })),
@@ -71,6 +83,18 @@ export class Accessors {
   }
 }
 
+function accessorsInDraco(gltf: Json): Set<unknown> {
+  const primitives = gltf
+    .get("meshes")
+    .items()
+    .flatMap((mesh) => mesh.get("primitives").items());
+  return new Set(
+    primitives
+      .filter((primitive) => primitive.get("extensions").get(DRACO).exists)
+      .flatMap((primitive) => [primitive.get("indices").value, ...Object.values(primitive.get("attributes").object())]),
+  );
+}
+
 /** Returns whether its bytes are at hand. */
 function checkAccessor(
   accessor: Json,
@@ -81,13 +105,15 @@ function checkAccessor(
   const count = accessor.get("count").count();
   const size = accessor.get("componentType").lookUp(COMPONENT_BYTES) * accessor.get("type").lookUp(WIDTHS);
   // Accessors may overlap, or have no bytes behind them at all, so the file's size does not bound them.
-  reading.spend("bytes", (count * size) / 4);
+  reading.spend("bytes", (count * size) / (accessor.get("bufferView").exists ? 4 : 1));
   if (accessor.get("normalized").value && accessor.get("componentType").count() >= 5125)
     accessor.fail("only bytes and shorts can be normalized");
   const fits = (part: Json, elements: number, elementSize: number): boolean => {
     const index = part.get("bufferView").index(views.length);
     const end =
       (part.get("byteOffset").optional?.count() ?? 0) + (elements - 1) * (strides[index] ?? elementSize) + elementSize;
+    if (strides[index]! < elementSize)
+      part.fail(`its elements of ${elementSize} bytes overlap at a stride of ${strides[index]}`);
     const view = views[index];
     if (view && end > view.length)
       part.fail(`its ${elements} elements end at byte ${end}, past its buffer view's ${view.length}`);

@@ -5,6 +5,8 @@ import type { Reading } from "../reading.js";
 import type { SideFile } from "../side-files.js";
 
 export const MESHOPT = ["EXT_meshopt_compression", "KHR_meshopt_compression"];
+/** Meshopt packs nothing by more than half of this. */
+const MOST_PACKING = 2048;
 
 /** The bytes behind a `uri`: written into it, or in a file beside the model. Null, with a warning, where there are none. */
 export async function readUri(uri: Json, read: (path: string) => Promise<SideFile>): Promise<Uint8Array | null> {
@@ -62,6 +64,8 @@ function meshoptOf(owner: Json): Json | undefined {
 /** Unlike Draco, meshopt packs animation too, so without it the motion would be lost. */
 async function unpack(bytes: Uint8Array, packing: Json, reading: Reading): Promise<Uint8Array> {
   const [count, stride] = [packing.get("count").count(), packing.get("byteStride").count()];
+  if (count * stride > MOST_PACKING * bytes.length)
+    packing.fail(`${bytes.length} bytes cannot unpack to ${count * stride}`);
   reading.spend("bytes", count * stride);
   const [mode, filter] = [packing.get("mode").string(), packing.get("filter").optional?.string()];
   const { MeshoptDecoder } = await import("three/addons/libs/meshopt_decoder.module.js");

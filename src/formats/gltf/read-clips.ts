@@ -54,7 +54,7 @@ export function readClips(
           channel.warn("its node has no morph targets, so it is left out");
           return [];
         }
-        reading.spend("keys", values.values.length / values.width);
+        reading.spendFrames(times.values.length, values.values.length / values.width / times.values.length || 0);
         const expected =
           times.values.length *
           (property === "weights" ? node.weights!.length : 1) *
@@ -77,7 +77,9 @@ export function readClips(
 
 /** glTF has no frame rate, but a clip that was sampled shows it in its longest track. */
 function rateOf(tracks: readonly TrackDescription[]): number | undefined {
-  const times = tracks.map((track) => Array.from(track.times!)).reduce((a, b) => (b.length > a.length ? b : a), []);
+  const times = Array.from(
+    tracks.reduce<ArrayLike<number>>((most, { times }) => (times!.length > most.length ? times! : most), []),
+  );
   const step = (times[times.length - 1] - times[0]) / (times.length - 1);
   const isEven =
     times.length >= 3 &&

@@ -7,12 +7,12 @@ import type { Skin } from "../../model/mesh-description.js";
 import { distinctNames } from "../../model/names.js";
 import type { Json } from "../json.js";
 import type { Reading } from "../reading.js";
-import { Accessors } from "./accessors.js";
+import { Accessors, DRACO } from "./accessors.js";
 import { MESHOPT, readViews } from "./buffers.js";
 import { ARTICULATIONS, readArticulations } from "./read-articulations.js";
 import { readClips } from "./read-clips.js";
 import { readMaterials } from "./read-materials.js";
-import { DRACO, readMeshes } from "./read-meshes.js";
+import { readMeshes } from "./read-meshes.js";
 
 /** Those that are read, and Draco, which has a warning of its own. */
 const KNOWN_EXTENSIONS = [ARTICULATIONS, "KHR_mesh_quantization", ...MESHOPT, DRACO];
@@ -20,9 +20,15 @@ const KNOWN_EXTENSIONS = [ARTICULATIONS, "KHR_mesh_quantization", ...MESHOPT, DR
 export async function readGltf(gltf: Json, binary: Uint8Array | undefined, reading: Reading): Promise<RigDescription> {
   const version = gltf.get("asset").get("version");
   if (!version.string().startsWith("2.")) version.fail(`this is glTF ${version.string()}, but only 2 is read`);
-  for (const extension of gltf.get("extensionsUsed").items()) {
-    if (!KNOWN_EXTENSIONS.includes(extension.string()))
-      reading.warn(undefined, `the extension ${show(extension.value)} is not supported, and is ignored`);
+  const extensions = ["extensionsUsed", "extensionsRequired"].flatMap((field) =>
+    gltf
+      .get(field)
+      .items()
+      .map((name) => name.string()),
+  );
+  for (const extension of new Set(extensions)) {
+    if (!KNOWN_EXTENSIONS.includes(extension))
+      reading.warn(undefined, `the extension ${show(extension)} is not supported, and is ignored`);
   }
   if (gltf.get("cameras").items().length > 0) reading.warn(undefined, "cameras are left out; their nodes stay");
   if (gltf.get("scenes").items().length > 1)
@@ -67,6 +73,15 @@ function readNodes(
       parents.set(child, parent);
     }
   });
+  const [scene, otherScene] = gltf.get("scenes").items();
+  const staged = new Set(
+    scene
+      ?.get("nodes")
+      .items()
+      .map(({ value }) => value),
+  );
+  if (scene && !otherScene && declared.some((_, i) => !parents.has(i) && !staged.has(i)))
+    reading.warn(undefined, "some nodes are in no scene, and are read all the same");
   const [meshes, skins] = [gltf.get("meshes").items(), gltf.get("skins").items()];
   return declared.map((node, i) => {
     const mesh = node.get("mesh").optional?.index(meshes.length);

@@ -27,6 +27,8 @@ export async function readMaterials(
       if (glows || pbr.get("metallicRoughnessTexture").exists || OTHER_MAPS.some((map) => material.get(map).exists)) {
         reading.warn(undefined, "a material's glow, and its textures other than the base colour's, are left out");
       }
+      if (material.get("alphaMode").value === "MASK" && (material.get("alphaCutoff").optional?.number() ?? 0.5) !== 0.5)
+        reading.warn(undefined, "a material's alphaCutoff is taken to be 0.5");
       return {
         name: material.get("name").optional?.string(),
         color: [toSrgb(red), toSrgb(green), toSrgb(blue), alpha],

@@ -1,9 +1,7 @@
 import type { Mesh, Primitive } from "../../model/mesh-description.js";
 import type { Json } from "../json.js";
 import type { Reading } from "../reading.js";
-import type { Accessors } from "./accessors.js";
-
-export const DRACO = "KHR_draco_mesh_compression";
+import { DRACO, type Accessors } from "./accessors.js";
 
 /** For each of glTF's modes: ours, how many shapes a number of corners make, and the corners of one. */
 const MODES: [
@@ -52,9 +50,12 @@ function readPrimitive(
   const attributes = primitive.get("attributes");
   const positions = attributes.get("POSITION").optional && accessors.numbers(attributes.get("POSITION"), 3)?.values;
   const listed = primitive.get("indices").optional && accessors.indices(primitive.get("indices"));
+  if (positions === undefined) primitive.warn("it has no POSITION, and is left out");
   if (!positions || listed === null) return null;
   const vertices = positions.length / 3;
   const targets = primitive.get("targets").items();
+  if (targets.some((target) => Object.keys(target.object()).some((name) => /^(COLOR|TEXCOORD)_/.test(name))))
+    reading.warn(undefined, "what morph targets do to colours and texture coordinates is left out");
   reading.spend("vertices", vertices * (1 + targets.length / 4) + (listed?.length ?? 0) / 8);
   if (listed?.some((index) => index >= vertices))
     primitive.get("indices").fail(`an index is beyond the ${vertices} vertices`);

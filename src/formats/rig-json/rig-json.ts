@@ -1,6 +1,5 @@
 // Our own format: a description as JSON. Mesh arrays and images are base64, little-endian.
 
-import { MAX_SUBDIVISION_STEPS } from "../../model/check-meshes.js";
 import type { RigDescription } from "../../model/description.js";
 import type { Primitive } from "../../model/mesh-description.js";
 import { fromBase64, toBase64 } from "../base64.js";
@@ -40,6 +39,12 @@ export function readRigJson(json: Json, reading: Reading): RigDescription {
       );
   }
   reading.enforce("nodes", json.get("nodes").items().length + json.get("bones").items().length);
+  for (const clip of json.get("clips").items()) {
+    for (const track of [...clip.get("tracks").items(), ...clip.get("curves").items()]) {
+      const times = (track.get("times").optional ?? clip.get("times")).value;
+      if (Array.isArray(times)) reading.spendFrames(times.length, 1);
+    }
+  }
   const each = (owner: Json, field: string, decode: (item: Json) => Plain): Plain =>
     owner.get(field).exists ? { [field]: owner.get(field).items().map(decode) } : {};
   const fields = Object.entries(json.object()).filter(([field]) => !["$schema", "format", "version"].includes(field));
@@ -60,9 +65,10 @@ export function readRigJson(json: Json, reading: Reading): RigDescription {
 /** A few bytes can ask for a subdivision of any size. */
 function withinLimits(primitive: Plain, reading: Reading): Plain {
   const { positions, indices, subdivision } = primitive as Partial<Primitive>;
+  const steps = Number.isInteger(subdivision?.steps) ? subdivision!.steps : 0;
+  reading.enforce("subdivisions", steps);
   const size =
-    (indices?.length ?? Number(positions?.length) / 3) *
-    4 ** Math.min(Number(subdivision?.steps), MAX_SUBDIVISION_STEPS);
+    steps > 0 ? (indices?.length ?? Number(positions?.length) / 3) * 4 ** steps : Number(positions?.length) / 3;
   if (size > 0) reading.spend("vertices", size);
   return primitive;
 }

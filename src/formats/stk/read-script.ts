@@ -26,10 +26,11 @@ export function readScript(text: string, reading: Reading, controls: readonly Co
   const anyCase = new Map(controls.map(({ name }) => [name.toLowerCase(), name]));
   const moves = readEntries(new Words(text, reading)).map(({ line, fields }): MoveDescription => {
     const place = { file: reading.file, line };
+    reading.spend("keys", 2, line);
     const field = (keyword: string, fallback?: number): string | number =>
       fields.get(keyword) ?? fallback ?? reading.fail(line, `this entry has no ${keyword}`);
     const name = `${field("ARTICULATION")}.${field("TRANSFORMATION")}`;
-    const spelt = controls.some((control) => control.name === name) ? name : (anyCase.get(name.toLowerCase()) ?? name);
+    const spelt = index.lookUp(name) !== undefined ? name : (anyCase.get(name.toLowerCase()) ?? name);
     const { name: control, min = -Infinity, max = Infinity } = controls[checkAt(place, () => index.find(spelt))];
     const [start, duration, from, to] = ["STARTTIME", "DURATION", "STARTVALUE", "ENDVALUE"].map((keyword) =>
       Number(field(keyword)),

@@ -30,7 +30,7 @@ export async function readMeshFile(
   if (extension === "stl") return piecesOf(new Mesh(quietly(() => readStl(bytes), note)), () => ({}));
   const text = decodeText(bytes);
   if (extension === "obj") {
-    const library = /^\s*mtllib\s+(.*\S)/m.exec(text)?.[1];
+    const library = /^[ \t]*mtllib[ \t]+(\S(?:.*\S)?)/m.exec(text)?.[1];
     const materials = readMtl(decodeText((library && (await readBeside(library))) || ""));
     return piecesOf(
       quietly(() => new OBJLoader().parse(text), note),
@@ -80,11 +80,11 @@ function lookOfCollada(material: Material): Pick<Piece, "color" | "texture"> {
 
 /** Only the diffuse colour and texture. MTLLoader would fetch the textures. */
 function readMtl(text: string): Map<string, Pick<Piece, "color" | "texture">> {
-  const definitions = text.split(/^\s*newmtl\s+/im).slice(1);
+  const definitions = text.split(/^[ \t]*newmtl[ \t]+/im).slice(1);
   return new Map(
     definitions.map((definition) => {
       const field = (name: string): string[] | undefined =>
-        new RegExp(`^\\s*${name}\\s+(.*\\S)`, "im").exec(definition)?.[1].split(/\s+/);
+        new RegExp(`^[ \\t]*${name}[ \\t]+(\\S(?:.*\\S)?)`, "im").exec(definition)?.[1].split(/\s+/);
       const color = [...(field("Kd") ?? [1, 1, 1]), field("d")?.[0] ?? 1].map(Number);
       const isColor = color.length === 4 && color.every(Number.isFinite);
       return [
@@ -137,9 +137,10 @@ function piecesOf(root: Object3D, lookOf: (material: Material) => Pick<Piece, "c
 /** The loaders print as they go, which would land in the middle of a command's output. They are synchronous. */
 function quietly<T>(work: () => T, note: (text: string) => void): T {
   const { debug, log, warn, error } = console;
-  const record = (text: unknown): void =>
+  const record = (text: unknown, detail: unknown): void =>
     note(
       String(text)
+        .replace("%s", () => String(detail))
         .replace(/^THREE\.\w+: /, "")
         .slice(0, 100),
     );

@@ -19,7 +19,6 @@ export async function readUrdf(robot: XmlElement, reading: Reading): Promise<Rig
   refuseXacro(robot);
   reading.knowsPackages = true;
   if (links.length === 0) robot.fail("this <robot> has no <link>");
-  reading.enforce("nodes", links.length, robot.line);
   for (const element of [robot, ...links, ...joints]) {
     for (const child of element.children) if (!EXPECTED.get(element.tag)!.includes(child.tag)) child.skip();
   }

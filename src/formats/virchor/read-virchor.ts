@@ -9,7 +9,7 @@ import { readMeshes } from "./meshes.js";
 import { collectNodes, movesNode, nameElements, type Names, type SceneNode } from "./scene.js";
 
 export function readVirChor(top: readonly XmlElement[], reading: Reading): RigDescription {
-  const scene = collectNodes(top, reading);
+  const scene = collectNodes(top);
   if (scene.length === 0) {
     const found = top.length > 0 ? `<${top[0].tag}> holds` : "the file has";
     reading.fail(top[0]?.line ?? 1, `${found} no <node>, so this is neither a VirChor scene nor a URDF <robot>`);

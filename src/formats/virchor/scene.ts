@@ -2,7 +2,6 @@
 
 import { count, show } from "../../model/errors.js";
 import { distinctNames } from "../../model/names.js";
-import type { Reading } from "../reading.js";
 import type { XmlElement } from "../xml.js";
 
 /** Inside an interpolator of type `node`, the rig has the first subtree's nodes, each blended with its twins. */
@@ -24,12 +23,12 @@ export type Names = Map<XmlElement, string>;
 const CONTENT = ["transformation", "interpolator", "point", "bone", "subdivision"];
 
 /** Every `<node>` in document order, through any wrapper around them. */
-export function collectNodes(top: readonly XmlElement[], reading: Reading): SceneNode[] {
+export function collectNodes(top: readonly XmlElement[]): SceneNode[] {
   const scene: SceneNode[] = [];
   const visit = (element: XmlElement, parent: SceneNode | null, blend: Blend | null): void => {
     if (element.tag === "node") {
       const node = { element, parent, blend };
-      reading.enforce("nodes", scene.push(node), element.line);
+      scene.push(node);
       const twinChildren = blend?.twins.map((twin) => sameShape(element, twin).all("node"));
       let place = 0;
       for (const child of element.children) {

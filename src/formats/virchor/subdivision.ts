@@ -1,5 +1,4 @@
 import { smoothNormals } from "../../math/normals.js";
-import { MAX_SUBDIVISION_STEPS } from "../../model/check-meshes.js";
 import { count, show } from "../../model/errors.js";
 import type { Color, Primitive } from "../../model/mesh-description.js";
 import type { Reading } from "../reading.js";
@@ -23,10 +22,10 @@ export function readSubdivision(element: XmlElement, reading: Reading): Subdivis
   for (const child of element.children) if (child !== paint && !TABLES.includes(child.tag)) child.skip();
   if (paint) skipExtras(paint);
   const levels = element.number("levels", 1);
-  if (!Number.isInteger(levels) || levels < 0 || levels > MAX_SUBDIVISION_STEPS + 1)
-    element.fail(`levels must be a whole number up to ${MAX_SUBDIVISION_STEPS + 1}, not ${levels}`);
+  if (!Number.isInteger(levels) || levels < 0) element.fail(`levels must be a whole number, not ${levels}`);
   // VirChor counts the control mesh as the first level.
   const steps = Math.max(0, levels - 1);
+  reading.enforce("subdivisions", steps, element.line);
 
   const positions = Float32Array.from(
     listOf(element, "tabvertex", "vertex", true).flatMap((vertex) => vertex.contentNumbers(3)),

@@ -1,0 +1,33 @@
+// fast-xml-parser leaves an entity as it is, in silence, if it is undeclared, refers to another, or looks like markup.
+
+import { show } from "../model/errors.js";
+import type { Reading } from "./reading.js";
+
+const PREDEFINED = { amp: "&", lt: "<", gt: ">", quot: '"', apos: "'" };
+const DECLARATION = /<!--[^]*?(?:-->|$)|<!ENTITY\s+([^\s"'<>%]+)\s+(?:"([^"]*)"|'([^']*)')/g;
+const REFERENCE = /&([^\s&;<]{1,200});/g;
+
+/** Returns the function that replaces the references in a value on some line. Each use of a declared entity counts toward the limit. */
+export function entityDecoder(text: string, reading: Reading): (value: string, line: number) => string {
+  const declared = new Map<string, string>();
+  for (const [, name, double, single] of text.includes("<!ENTITY") ? text.matchAll(DECLARATION) : [])
+    if (name && !declared.has(name)) declared.set(name, double ?? single);
+
+  const open = new Set<string>();
+  const decode = (value: string, line: number): string =>
+    value.replace(REFERENCE, (reference, name: string) => {
+      if (Object.hasOwn(PREDEFINED, name)) return PREDEFINED[name as keyof typeof PREDEFINED];
+      const code = /^#(\d+|x[\da-f]+)$/i.test(name) ? Number(`0${name.slice(1)}`) : NaN;
+      if (code > 0 && code <= 0x10ffff) return String.fromCodePoint(code);
+      const content = declared.get(name);
+      if (content === undefined)
+        return (reading.warn(line, `${show(reference)} is no entity, and stays as it is`), reference);
+      if (open.has(name)) reading.fail(line, `the entity ${show(name)} refers to itself`);
+      reading.spend("entities", content.length + 1, line);
+      reading.enforce("nesting", open.add(name).size, line);
+      const expanded = decode(content, line);
+      open.delete(name);
+      return expanded;
+    });
+  return decode;
+}

@@ -1,0 +1,70 @@
+// npm run fuzz [-- ROUNDS [FIRST]]: in each round, damages every subject by that round's seed, reads it, and uses the rig.
+// The result must be a rig with finite poses, or our own error with a place.
+
+import assert from "node:assert/strict";
+import { writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { posedMesh, RigError, thickBones, thickBones3d, writeRig } from "rigstream";
+import { mutate, randomFrom } from "./mutate.js";
+import { subjects } from "./subjects.js";
+
+const [rounds = 10_000, first = 1] = process.argv.slice(2).map(Number);
+const FORMATS = ["rig.json", "glb", "bvh", "xml", "obj"];
+const SLOWEST_SECONDS = 20;
+
+function assertClear(error, name) {
+  if (!(error instanceof RigError)) throw error;
+  assert.equal(error.file, name, `${error.message} does not name the file`);
+  assert(!/\n|\[object|undefined/.test(error.message), `${error.message} is not one clear line`);
+  // JSON gives a path or a name in place of a line.
+  assert(/\.(json|gltf|glb)$/.test(name) || error.line > 0, `${error.message} has no line`);
+}
+
+async function use(rig, round) {
+  const flat = thickBones(rig);
+  for (const clip of [null, ...rig.clips.map(({ name }) => name)]) {
+    rig.clip.set(clip);
+    const { start, end } = rig.timeline$.value;
+    for (const time of [0.3, start, start / 2 + end / 2, end]) {
+      rig.time.set(time);
+      const numbers = [
+        ...rig.nodes.flatMap((node) => [node.value, node.local$.value].flatMap(Object.values)),
+        ...rig.bones.flatMap(({ value }) => Object.values(value)),
+        ...flat.outline$.value.flatMap(({ points }) => points),
+        rig.controls.map(({ value }) => value),
+      ];
+      assert(numbers.flat().every(Number.isFinite), `a pose is not finite at ${time}`);
+    }
+  }
+  for (const { name, mesh } of rig.nodes) if (mesh) posedMesh(rig, name).buffers();
+  if (round % 4 === 0) thickBones3d(rig).buffers();
+  const { start, end } = rig.timeline$.value;
+  await writeRig(rig, FORMATS[round % FORMATS.length], end - start > 100 ? { fps: 10 / (end - start) } : {}).catch(
+    (error) => {
+      if (!(error instanceof RigError)) throw error;
+    },
+  );
+}
+
+const tally = { rigs: 0, refusals: 0, faults: 0 };
+for (let round = first; round < first + rounds; round++) {
+  for (const [place, { name, bytes, read }] of subjects.entries()) {
+    const [random, began] = [randomFrom(100 * round + place), performance.now()];
+    let damaged = bytes;
+    for (let times = 1 + random(3); times > 0; times--) damaged = mutate(damaged, random);
+    try {
+      const rig = await read(damaged).catch((error) => assertClear(error, name));
+      if (rig) await use(rig, round);
+      assert(performance.now() - began < 1000 * SLOWEST_SECONDS, "it took too long");
+      tally[rig ? "rigs" : "refusals"]++;
+    } catch (error) {
+      const path = join(tmpdir(), `fuzz-${round}-${name}`);
+      writeFileSync(path, damaged);
+      console.error(`${path}: ${error.stack.split("\n", 3).join("")}`);
+      tally.faults++;
+    }
+  }
+}
+console.log(JSON.stringify(tally));
+process.exitCode = Number(tally.faults > 0);

@@ -1,0 +1,58 @@
+// The files that the fuzzer damages, each with how to read it.
+
+import { existsSync, readFileSync } from "node:fs";
+import { fileURLToPath } from "node:url";
+import { parseRig, writeRig } from "rigstream";
+import { everything } from "../support/everything.js";
+import { BVH, gltfJson, MDL, SCRIPT, SKINNED_VIRCHOR, URDF, VIRCHOR } from "../support/texts.js";
+
+const at = (path) => fileURLToPath(new URL(`../../${path}`, import.meta.url));
+// A lower limit only spares the time that an honest ten million vertices take.
+const limits = { vertices: 30_000 };
+
+const model = (name, content) => ({
+  name,
+  bytes: Buffer.from(content),
+  read: (bytes) => parseRig(bytes, { name, limits }),
+});
+const script = (name, content) => ({
+  name,
+  bytes: Buffer.from(content),
+  read: (source) => parseRig(MDL, { name: "model.mdl", scripts: [{ name, source }] }),
+});
+const mesh = (name, content, files) => ({
+  name,
+  bytes: Buffer.from(content),
+  read: (bytes) =>
+    parseRig(URDF.replace(/<box[^>]*>/, `<mesh filename="${name.replace("mtl", "obj")}"/>`), {
+      name: "robot.urdf",
+      files: { ...files, [name]: bytes },
+    }),
+});
+
+const OBJ = "mtllib part.mtl\nusemtl red\nv 0 0 0\nv 1 0 0\nv 0 1 0\nvt 0 0\nvn 0 0 1\nf 1/1/1 2/1/1 3/1/1\n";
+const STL =
+  "solid s\nfacet normal 0 0 1\nouter loop\nvertex 0 0 0\nvertex 1 0 0\nvertex 0 1 0\nendloop\nendfacet\nendsolid s\n";
+const ENTITIES = '<!DOCTYPE node [<!ENTITY four "4"><!ENTITY far "&four;0">]>\n';
+const REAL = ["virchor/leg.xml", "bvh/rotation_first_root.bvh", "gltf/box_animated.gltf", "gltf/rigged_simple.gltf"];
+
+const { rig, body } = everything();
+export const subjects = [
+  model("two.bvh", BVH),
+  model("arm.xml", ENTITIES + VIRCHOR.replace('x="4"', 'x="&far;"')),
+  model("skin.xml", SKINNED_VIRCHOR),
+  model("arm.urdf", URDF.replace("</joint>", '<mimic joint="slide" multiplier="2"/></joint>')),
+  model("part.mdl", MDL),
+  model("satellite.mdl", readFileSync(at("examples/satellite.mdl"))),
+  model("mover.gltf", JSON.stringify(gltfJson())),
+  model("all.glb", (await writeRig(rig, "glb")).bytes),
+  model("all.rig.json", (await writeRig(rig, "rig.json", { body })).bytes),
+  script("spin.sama", SCRIPT),
+  script("run.csv", "A run\ntime (ms);Spin;Tilt (rad)\n0;40;0\n500;45,5;0,1\n1000;;0,2\n"),
+  mesh("part.obj", OBJ),
+  mesh("part.mtl", "newmtl red\nKd 1 0 0\nd 0.5\nmap_Kd red.png\n", { "part.obj": OBJ }),
+  mesh("part.stl", STL),
+  ...REAL.map((path) => at(`../shared/data/${path}`))
+    .filter(existsSync)
+    .map((path) => model(path.replace(/.*[/\\]/, ""), readFileSync(path))),
+];
