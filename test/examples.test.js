@@ -59,6 +59,6 @@ test("the main entry loads no Node, DOM, Plot or three.js code, and no reader or
       else packages.add(source);
     }
   }
-  expect([...packages].sort()).toEqual(["gl-matrix", "robust-predicates", "rxjs"]);
+  expect([...packages].sort()).toEqual(["robust-predicates", "rxjs"]);
   expect([...files].filter((file) => /dist.(dom|plot|view|node|cli)\b/.test(file))).toEqual([]);
 });

@@ -3,6 +3,7 @@
 import fc from "fast-check";
 import { batch, createRig, derive, parseRig } from "rigstream";
 import { describe, expect, test, vi } from "vitest";
+import { rigFromFile } from "../src/rig/from-file.ts";
 import { influencesOf } from "../src/surface/skin/influences.ts";
 import { Palette } from "../src/surface/skin/palette.ts";
 import { skinFast } from "../src/surface/skin/simd-skinning.ts";
@@ -62,7 +63,7 @@ describe("playback", () => {
         ];
         nodes[1].parent = "mover";
         const moving = { node: "mover", property: "rotation", times: [0, 4], values: [0, 15] };
-        const rig = warmed(createRig({ nodes, clips: [{ name: "c", tracks: [moving, ...tracks] }] }));
+        const rig = warmed(rigFromFile({ nodes, clips: [{ name: "c", tracks: [moving, ...tracks] }] }));
         const both = [rig, plain(rig)];
         const emitted = both.map((own) => (own.time.set(0), own.nodes.map(record)));
         for (const time of times) {
@@ -110,7 +111,7 @@ describe("playback", () => {
     const first = warmed(await parseRig(BVH));
     const { layout } = first.state.pose.playback;
     const tracks = [{ node: "n0", property: "rotation", times: [0, 1], values: [0, 10] }];
-    for (let i = 0; i < 3; i++) warmed(createRig({ nodes: branchingNodes(40_000), clips: [{ name: "c", tracks }] }));
+    for (let i = 0; i < 3; i++) warmed(rigFromFile({ nodes: branchingNodes(40_000), clips: [{ name: "c", tracks }] }));
     for (let frame = 0; frame < 140; frame++) {
       first.time.set(frame % 2);
       expectNear(first.worldMatrices().subarray(28, 31), frame % 2 ? [-9, 2, 3] : [0, 10, 0]);

@@ -4,6 +4,7 @@ import { withLength } from "../math/vector.js";
 import type { BodyDescription } from "../model/description.js";
 import { givenLength } from "../rig/bone-length.js";
 import { describe } from "../rig/describe.js";
+import { copyPose, isOverlaid } from "../rig/driving.js";
 import type { Rig } from "../rig/rig.js";
 
 export function snapshotOf(
@@ -11,19 +12,19 @@ export function snapshotOf(
   { body, fps }: { body?: { describe(): BodyDescription }; fps?: number },
 ): Snapshot {
   const { model } = rig.state;
-  const pose = rig.state.pose.copy();
+  const pose = copyPose(rig.state.pose);
   const timelines = new Map([null, ...model.clips].map((clip) => [clip, rig.timelineOf(clip?.name ?? null)]));
-  const atRest = pose.copy();
+  const atRest = copyPose(pose);
   atRest.setClip(null);
   return {
     model,
     description: { ...describe(rig.state), ...(body && { body: body.describe() }) },
     clip: rig.state.clipNamed(rig.clip.value),
     poser(clip) {
-      const poser = pose.copy();
+      const poser = copyPose(pose);
       poser.setClip(clip);
       poser.setTime(0);
-      return poser;
+      return Object.assign(poser, { isOverlaid: (node: number) => isOverlaid(poser, node) });
     },
     span(clip) {
       const timeline = timelines.get(clip)!;

@@ -11,7 +11,6 @@ import {
 } from "./check-values.js";
 import type { AllSides, BodyDescription, Descriptor } from "./description.js";
 import { show } from "./errors.js";
-import { unknownName } from "./names.js";
 
 export type Check<T> = (value: T, what: string) => T;
 
@@ -59,14 +58,4 @@ export function checkBody(body: BodyDescription): BodyDescription {
     ...(mitre !== undefined && { mitre }),
     ...(chains !== undefined && { chains: checkBoolean(chains, "chains") }),
   };
-}
-
-/** A body in a description names its bones in full, so that a mistake shows when the rig is made. */
-export function checkStoredBody(body: BodyDescription, bones: readonly { name: string }[]): BodyDescription {
-  const checked = checkBody(body);
-  const named = Object.keys({ ...checked.bones, ...checked.joints });
-  const known = new Set(named.length > 0 ? bones.map(({ name }) => name) : []);
-  const stray = named.find((name) => !known.has(name));
-  if (stray !== undefined) throw unknownName("bone", stray, known);
-  return checked;
 }

@@ -7,9 +7,8 @@ const LARGEST = 1e90;
 
 /** Numbers that are each finite can overflow as they multiply down a tree. This bounds every pose that the model itself asks for. */
 export function checkExtent(
-  { nodes, bones, controls, clips, start }: Model,
+  { name: file, nodes, bones, controls, clips, start }: Model,
   lineOf: (node: number) => number | undefined,
-  file?: string,
 ): void {
   const [scales, reaches] = [new Float64Array(nodes.length), new Float64Array(nodes.length)];
   const note = (node: number, { position, scale }: Partial<Record<keyof Placement, ArrayLike<number>>>): void => {

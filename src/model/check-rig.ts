@@ -1,11 +1,9 @@
 import type { Placement } from "../math/transform.js";
 import { AXES } from "../math/view.js";
-import { checkStoredBody } from "./check-body.js";
 import { bonesBetween, checkBones } from "./check-bones.js";
 import { checkClip } from "./check-clip.js";
 import { checkControls, ControlIndex } from "./check-controls.js";
-import { checkExtent } from "./check-extent.js";
-import { checkLooks, checkSkinning } from "./check-meshes.js";
+import { checkLooks } from "./check-meshes.js";
 import { checkNodes } from "./check-nodes.js";
 import { checkStart } from "./check-start.js";
 import { checkAt, checkChoice, checkFields, checkList, checkName } from "./check-values.js";
@@ -30,7 +28,6 @@ export function checkRig(description: RigDescription): Model {
     const controlIndex = new ControlIndex(controls);
     const looks = checkLooks(description);
     const { nodes, nodeIndex } = checkNodes(declared.nodes, controlIndex, looks, name);
-    checkSkinning({ nodes, nodeIndex, ...looks });
     const bones = description.bones ? checkBones(declared.bones, { name, nodes, nodeIndex }) : bonesBetween(nodes);
     const clips = checkList(description.clips ?? [], "clips").map((clip, i) =>
       checkClip(clip, i, { nodes, nodeIndex, controls, controlIndex }),
@@ -38,7 +35,7 @@ export function checkRig(description: RigDescription): Model {
     const clipNames = new Set<string>();
     for (const clip of clips) claim(clipNames, "clip", clip.name);
     const up = checkChoice(description.up ?? "y", AXES, "the up axis");
-    const model: Model = {
+    return {
       name,
       nodes,
       nodeIndex,
@@ -48,7 +45,7 @@ export function checkRig(description: RigDescription): Model {
       controlIndex,
       clips,
       ...looks,
-      body: checkStoredBody(description.body ?? {}, bones),
+      body: structuredClone(description.body ?? {}),
       start: checkStart(description.pose ?? {}, { nodes, nodeIndex, bones, clips, controlIndex }),
       up,
       upIsGuess: description.upIsGuess === true,
@@ -57,8 +54,6 @@ export function checkRig(description: RigDescription): Model {
       dimensions: up === "y" && looks.meshes.length === 0 && staysInPlane({ nodes, bones, clips }) ? 2 : 3,
       warnings: [...checkList(description.warnings ?? [], "warnings")],
     };
-    checkExtent(model, (node) => declared.nodes[nodes[node].declaredAt].line, name);
-    return model;
   });
 }
 

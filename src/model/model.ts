@@ -142,6 +142,7 @@ export interface Model {
   readonly materials: readonly Material[];
   readonly textures: readonly Texture[];
   readonly skins: readonly Skin[];
+  /** As it was given: `checkFinish` checks it, with the materials, textures and skins. */
   readonly body: BodyDescription;
   readonly start: StartModel;
   readonly copyright: string | null;

@@ -3,7 +3,10 @@ import { RigError, show, type Place } from "./errors.js";
 /** The error for a name that is not there, with the nearest that are. */
 export function unknownName(kind: string, name: unknown, known: Iterable<string>, place?: Place): RigError {
   if (name === undefined) return new RigError(`the name of a ${kind} is missing`, place);
-  return new RigError(`there is no ${kind} ${show(name)}; ${suggest(kind, String(name), known)}`, place);
+  return new RigError(
+    `there is no ${kind} ${show(name)}; ${suggest(kind, typeof name === "string" ? name : show(name), known)}`,
+    place,
+  );
 }
 
 export function suggest(kind: string, name: string, known: Iterable<string>): string {

@@ -19,7 +19,7 @@ export function expandShortForm(
       if (bone.tail === undefined) checkVector(bone.vector, `the vector of ${what}`);
     });
   }
-  const boneNamed = new Map(bones.map((bone, i) => [bone.name, bone]));
+  const boneNamed = new Map(bones.map((bone) => [bone.name, bone]));
   const allNodes = [...nodes];
   const allBones = bones.map((bone): BoneDescription => {
     if (bone.node !== undefined) return bone;

@@ -2,6 +2,7 @@ import { isCalibrating, type Timeline } from "../animation/timeline.js";
 import { distance } from "../math/vector.js";
 import { checkFields, checkNumber, checkPositive } from "../model/check-values.js";
 import { RigError } from "../model/errors.js";
+import { copyPose } from "../rig/driving.js";
 import type { Rig } from "../rig/rig.js";
 import { probesFor, type Sample, type Targets } from "./measure.js";
 
@@ -53,7 +54,7 @@ function plan(rig: Rig, options: TrajectoryOptions): { size: number; samples: It
   const hasClip = rig.clip.value !== null;
   const step = hasClip ? 1 / ownFps : SMALL_STEP;
   const motionStart = hasClip ? start : Math.min(0, start);
-  const [before, now, after] = [0, 1, 2].map(() => rig.state.pose.copy());
+  const [before, now, after] = [0, 1, 2].map(() => copyPose(rig.state.pose));
 
   function* samples(): Generator<Sample> {
     for (let frame = 0; frame < frames; frame++) {

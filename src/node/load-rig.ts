@@ -4,7 +4,8 @@ import { fileURLToPath } from "node:url";
 import { readDescription, startReading, type ReadOptions } from "../formats/read.js";
 import type { Reading } from "../formats/reading.js";
 import { checkList } from "../model/check-values.js";
-import { createRig, type Rig } from "../rig/rig.js";
+import { rigFromFile } from "../rig/from-file.js";
+import type { Rig } from "../rig/rig.js";
 import { fileError } from "./file-errors.js";
 import { filesOnDisk, type DiskOptions } from "./files-on-disk.js";
 
@@ -34,7 +35,7 @@ export async function loadRig(file: string | URL, options: LoadOptions = {}): Pr
     name: shared.name ?? name,
     scripts: await Promise.all(checkList(scripts, "scripts").map(read)),
   };
-  return createRig(
+  return rigFromFile(
     await readDescription(source, parsing, filesOnDisk(name, { packages, roots }, limits.bytes, onRead)),
   );
 }

@@ -13,6 +13,7 @@ import {
 import type { LocalPose, Mask } from "../model/description.js";
 import { RigError, show } from "../model/errors.js";
 import { isControlled } from "../model/queries.js";
+import { hold } from "../rig/hold.js";
 import type { Rig } from "../rig/rig.js";
 import { batch } from "../stream/commit.js";
 
@@ -79,7 +80,7 @@ export function applyPose(rig: Rig, pose: LocalPose): void {
     .map((control) => rig.controls[control])
     .find(({ mimics }) => mimics !== null);
   if (mimic) throw new RigError(`control ${show(mimic.name)} is read-only: it mimics ${show(mimic.mimics)}`);
-  rig.state.hold(checked);
+  hold(rig.state, checked);
 }
 
 /** Releases every node and control, in one commit. */

@@ -7,6 +7,7 @@ import { IDENTITY, type Placement } from "../math/transform.js";
 import type { Model } from "../model/model.js";
 import { commonAncestor, isControlled, isWithin } from "../model/queries.js";
 import { pivotOf } from "../pose/pivots.js";
+import { under } from "../rig/driving.js";
 import type { Pose } from "../rig/pose.js";
 import { resolveSteps } from "../rig/steps.js";
 import { anatomyOf } from "../surface/anatomy.js";
@@ -122,6 +123,6 @@ export function frameOf({ node, joint }: Link, pose: Pose): Placement {
   const taken = resolveSteps(model, steps.slice(0, joint.step + 1), (control) => pose.controlValue(control));
   return combine(
     parent < 0 ? IDENTITY : pose.world(parent),
-    applySteps(pose.under().beforeSteps(node), taken).placement,
+    applySteps(under(pose).beforeSteps(node), taken).placement,
   );
 }

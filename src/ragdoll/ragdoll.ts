@@ -14,6 +14,7 @@ import type { LocalPose } from "../model/description.js";
 import { RigError } from "../model/errors.js";
 import { guessLimits } from "../pose/guess-limits.js";
 import type { Driver } from "../rig/driver.js";
+import { addDriver, attachDriver, copyPose, runDrivers } from "../rig/driving.js";
 import type { Pose } from "../rig/pose.js";
 import type { Rig } from "../rig/rig.js";
 import { batch } from "../stream/commit.js";
@@ -142,7 +143,8 @@ export class Ragdoll {
         recovery: null,
       };
       this.now.set({ limp: fall.read(), weight: 1, state: "falling" });
-      rig.state.attach(
+      attachDriver(
+        rig.state,
         limpDriver(() => this.now.value),
         this.run.lifetime,
         [this.now],
@@ -195,13 +197,13 @@ export class Ragdoll {
   /** With how long ago that was. At the start of a clip, it looks ahead, and the seconds are negative. */
   private poseBefore({ speed = 1, before }: DropOptions): [Pose, number] {
     const { rig } = this;
-    const earlier = rig.state.pose.copy();
+    const earlier = copyPose(rig.state.pose);
     if (before) {
       const { pose, seconds } = checkFields(before, ["pose", "seconds"], "before");
       const drive = checkWholePose(pose, rig.state.model);
       const driver: Driver = { drive: () => drive, frozen: () => driver };
-      earlier.addDriver(driver);
-      earlier.runDrivers();
+      addDriver(earlier, driver);
+      runDrivers(earlier);
       return [earlier, checkPositive(seconds, "the seconds since the pose before")];
     }
     const back = MOMENT * checkNumber(speed, "the speed");

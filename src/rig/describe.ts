@@ -1,4 +1,5 @@
 import type { Keyframing } from "../animation/interpolate.js";
+import { checkFinish } from "../model/check-finish.js";
 import { CHANNELS } from "../model/check-nodes.js";
 import type {
   BoneDescription,
@@ -18,8 +19,8 @@ import type { RigState } from "./rig-state.js";
 /** The description from which `createRig` makes a rig as it is now. What is at its default is left out. */
 export function describe(state: RigState): RigDescription {
   const { model, pose } = state;
-  const { nodes, bones, controls, clips, meshes, materials, textures, skins, body, up, upIsGuess, unit, copyright } =
-    model;
+  const { nodes, bones, controls, clips, meshes, materials, textures, skins, up, upIsGuess, unit, copyright } = model;
+  const body = checkFinish(model);
   return {
     up,
     upIsGuess: upIsGuess || undefined,

@@ -1,8 +1,9 @@
 import { readDescription, type ParseOptions } from "../formats/read.js";
 import type { FileSource } from "../formats/side-files.js";
-import { createRig, type Rig } from "./rig.js";
+import { rigFromFile } from "./from-file.js";
+import type { Rig } from "./rig.js";
 
 /** Reads a file's text or bytes into a live rig. Bad input rejects with a `RigError`. */
 export async function parseRig(source: FileSource, options: ParseOptions = {}): Promise<Rig> {
-  return createRig(await readDescription(source, options));
+  return rigFromFile(await readDescription(source, options));
 }

@@ -25,6 +25,8 @@ let free = FIRST_ADDRESS;
 /** Grows when the memory is full, and starts again empty. */
 let generation = 0;
 
+export type PlaybackOf = typeof playbackOf;
+
 export function playbackOf(model: Model, clip: ClipModel): Playback {
   if (!playbacks.has(clip)) playbacks.set(clip, new Playback(model, clip));
   return playbacks.get(clip)!;

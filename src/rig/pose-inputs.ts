@@ -11,7 +11,7 @@ import type { PoseModel } from "../model/check-layers.js";
 import type { ClipModel, Model, NodeModel } from "../model/model.js";
 import { leaderOf } from "../model/queries.js";
 import { sameData } from "../stream/same-data.js";
-import type { Local } from "./driver.js";
+import type { Driver, Local } from "./driver.js";
 import { initialEdits, type NodeEdits } from "./node-edits.js";
 import { packPlacement, unpackPlacement } from "./packed.js";
 import { resolveSteps } from "./steps.js";
@@ -29,7 +29,8 @@ export class PoseInputs {
   readonly edits = new Map<number, NodeEdits>();
   /** The values that controls were set to. */
   readonly heldValues = new Map<number, number>();
-  /** What each driver last gave. */
+  /** In the order in which they act, and what each last gave. */
+  readonly drivers: Driver[] = [];
   readonly drives: PoseModel[] = [];
   private scratch: Float64Array | null = null;
 
@@ -62,20 +63,6 @@ export class PoseInputs {
     for (let i = rank - 1; i >= 0; i--)
       if (this.drives[i].controls.has(control)) return this.drives[i].controls.get(control);
     return this.heldValues.get(control);
-  }
-
-  /** Whether a layer, a driver or a limit has a say in the node. */
-  isOverlaid(node: number): boolean {
-    const { layers, drives, model } = this;
-    const controls = model.nodes[node].steps.flatMap(({ control }) =>
-      control === null ? [] : [leaderOf(model.controls, control)],
-    );
-    return (
-      this.editsOf(node).limit !== null ||
-      layers.nodes.has(node) ||
-      controls.some((control) => layers.controls.has(control)) ||
-      drives.some((drive) => drive.nodes.has(node) || controls.some((control) => drive.controls.has(control)))
-    );
   }
 
   /** What is asked of a control that is no mimic, before its range has a say. */

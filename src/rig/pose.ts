@@ -1,10 +1,7 @@
 import { Layers } from "../animation/layers.js";
 import { progressAt } from "../animation/schedule.js";
 import { unsigned, withMatrix, type Transform } from "../math/transform.js";
-import type { PoseModel } from "../model/check-layers.js";
 import type { ClipModel, LayerModel, Model } from "../model/model.js";
-import { sameData } from "../stream/same-data.js";
-import { NO_DRIVE, type Driver, type Underlying } from "./driver.js";
 import { Locals } from "./locals.js";
 import type { NodeEdits } from "./node-edits.js";
 import { nodesByControl } from "./steps.js";
@@ -19,7 +16,7 @@ import {
   unpackWorld,
   type Packed,
 } from "./packed.js";
-import { playbackOf, type Playback } from "./playback.js";
+import type { Playback, PlaybackOf } from "./playback.js";
 import { PoseInputs } from "./pose-inputs.js";
 import { Watchers, WorldWatchers } from "./watchers.js";
 
@@ -39,7 +36,7 @@ export class Pose {
   /** To read. Changes go through the pose. */
   readonly inputs: PoseInputs;
   private readonly packed: Packed;
-  private readonly locals: Locals;
+  readonly locals: Locals;
   private readonly matrices: Float64Array;
   private readonly subtreeEnds: Int32Array;
   private readonly everyNode: Int32Array;
@@ -59,13 +56,14 @@ export class Pose {
   private staleFrom = 0;
   private staleTo: number;
   private worldsComputed = 0;
-  /** In the order in which they act. */
-  readonly drivers: Driver[] = [];
-  /** A copy has no commits to run its drivers, so it runs them whenever its time or clip changes. */
-  private drivesItself = false;
+  /** Called when its time or clip has changed. */
+  onPlay: (() => void) | null = null;
 
   /** Starts at rest, at time 0. */
-  constructor(readonly model: Model) {
+  constructor(
+    readonly model: Model,
+    readonly playbackOf?: PlaybackOf,
+  ) {
     const { nodes } = model;
     this.staleTo = nodes.length;
     this.localWatchers = new Watchers(model);
@@ -85,19 +83,6 @@ export class Pose {
     return { locals: this.locals.computed, worlds: this.worldsComputed };
   }
 
-  /** A pose with the same inputs and no watchers, to sample without disturbing this one. */
-  copy(): Pose {
-    const copy = new Pose(this.model);
-    for (const [node, edits] of this.inputs.edits) copy.setEdits(node, edits);
-    for (const [control, value] of this.inputs.heldValues) copy.holdControl(control, value);
-    copy.setClip(this.inputs.clip);
-    copy.setLayers(this.inputs.layers.list);
-    for (const driver of this.drivers) copy.addDriver(driver.frozen());
-    copy.drivesItself = this.drivers.length > 0;
-    copy.setTime(this.inputs.time);
-    return copy;
-  }
-
   editsOf(node: number): NodeEdits {
     return this.inputs.editsOf(node);
   }
@@ -107,20 +92,12 @@ export class Pose {
     this.markLocal(node);
   }
 
-  heldValueOf(control: number): number | null {
-    return this.inputs.heldValues.get(control) ?? null;
-  }
-
   controlValue(control: number): number {
     return this.inputs.control(control);
   }
 
   weights(node: number): readonly number[] {
     return this.inputs.weights(node);
-  }
-
-  isOverlaid(node: number): boolean {
-    return this.inputs.isOverlaid(node);
   }
 
   holdControl(control: number, value: number | null): void {
@@ -137,50 +114,20 @@ export class Pose {
     this.scripted = scripted;
     for (const node of locals.sampler.nodes) this.markLocal(node);
     locals.setClip(clip);
-    this.playback = clip && playbackOf(this.model, clip);
+    this.playback = (clip && this.playbackOf?.(this.model, clip)) ?? null;
     this.animatedRoots = [];
     this.wholeClipFor = null;
     for (const node of locals.sampler.nodes) {
       this.markLocal(node);
       if (node >= (this.subtreeEnds[this.animatedRoots.at(-1)!] ?? 0)) this.animatedRoots.push(node);
     }
-    if (this.drivesItself) this.runDrivers();
+    this.onPlay?.();
   }
 
   setLayers(layers: readonly LayerModel[]): void {
     this.markLayered();
     this.inputs.layers = new Layers(this.model, layers, this.nodesByControl);
     this.markLayered();
-  }
-
-  addDriver(driver: Driver): void {
-    this.drivers.push(driver);
-    this.inputs.drives.push(NO_DRIVE);
-  }
-
-  removeDriver(driver: Driver): void {
-    const rank = this.drivers.indexOf(driver);
-    this.setDrive(rank, NO_DRIVE);
-    this.drivers.splice(rank, 1);
-    this.inputs.drives.splice(rank, 1);
-  }
-
-  /** Returns whether any gave something new. */
-  runDrivers(): boolean {
-    return this.drivers.map((driver, rank) => this.setDrive(rank, driver.drive(this.under(rank)))).includes(true);
-  }
-
-  /** Without the driver at `rank` and those after it. */
-  under(rank = this.drivers.length): Underlying {
-    const { model, inputs, locals } = this;
-    return {
-      model,
-      local: (node) => inputs.local(node, locals.sampler, rank),
-      beforeSteps: (node) => inputs.beforeSteps(node, locals.sampler),
-      control: (control) => inputs.control(control, inputs.time, rank),
-      imposed: (node) => inputs.imposed(node, rank),
-      editsOf: (node) => inputs.editsOf(node),
-    };
   }
 
   setTime(time: number): void {
@@ -194,7 +141,7 @@ export class Pose {
     }
     if (inputs.layers.list.length > 0) this.markLayered();
     if (locals.setTime(time)) this.markAnimated();
-    if (this.drivesItself) this.runDrivers();
+    this.onPlay?.();
   }
 
   private markAnimated(): void {
@@ -247,23 +194,12 @@ export class Pose {
     return true;
   }
 
-  private setDrive(rank: number, drive: PoseModel): boolean {
-    const old = this.inputs.drives[rank];
-    if (drive === old) return false;
-    this.inputs.drives[rank] = drive;
-    const [nodes, controls] = [changedKeys(old.nodes, drive.nodes), changedKeys(old.controls, drive.controls)];
-    // An entry among the edits keeps a node off the clip's fast path.
-    for (const node of nodes) this.setEdits(node, this.editsOf(node));
-    for (const control of controls) this.markControl(control);
-    return nodes.length + controls.length > 0;
-  }
-
   private markLayered(): void {
     for (const node of this.inputs.layers.nodes) this.markLocal(node);
     for (const control of this.inputs.layers.controls) this.markControl(control);
   }
 
-  private markControl(control: number): void {
+  markControl(control: number): void {
     for (const node of this.nodesByControl[control]) this.markLocal(node);
   }
 
@@ -343,8 +279,4 @@ export class Pose {
       if (sheared) composeSheared(packed, nodes[i], sheared);
     }
   }
-}
-
-function changedKeys<T>(a: ReadonlyMap<number, T>, b: ReadonlyMap<number, T>): number[] {
-  return [...new Set([...a.keys(), ...b.keys()])].filter((key) => !sameData(a.get(key), b.get(key)));
 }

@@ -1,20 +1,14 @@
-import type { PoseModel } from "../model/check-layers.js";
 import { checkNumber } from "../model/check-values.js";
 import type { ClipModel, LayerModel, Model } from "../model/model.js";
 import { unknownName } from "../model/names.js";
 import { findClip } from "../model/queries.js";
-import { write } from "../stream/commit.js";
-import { Derived } from "../stream/derive.js";
 import { Cell } from "../stream/input.js";
 import { Lifetime } from "../stream/lifetime.js";
 import { Pulse } from "../stream/pulse.js";
 import { sameData } from "../stream/same-data.js";
-import { Settler } from "../stream/settler.js";
-import { Slot } from "../stream/slot.js";
-import type { AnyStream } from "../stream/stream.js";
-import type { Driver } from "./driver.js";
 import type { NodeEdits } from "./node-edits.js";
 import { Control } from "./control.js";
+import type { PlaybackOf } from "./playback.js";
 import type { Pose } from "./pose.js";
 import { startingPose } from "./starting-pose.js";
 
@@ -33,8 +27,11 @@ export class RigState {
   private readonly heldCells: Cell<number | null>[] = [];
   private readonly editCells = new Map<number, Cell<NodeEdits>>();
 
-  constructor(readonly model: Model) {
-    const pose = (this.pose = startingPose(model));
+  constructor(
+    readonly model: Model,
+    playbackOf?: PlaybackOf,
+  ) {
+    const pose = (this.pose = startingPose(model, playbackOf));
     this.time = new Cell<number>(this.lifetime, model.start.time, {
       check: (time) => checkNumber(time, "the time"),
       changed: (time) => (pose.setTime(time), this.changes$.fire()),
@@ -53,10 +50,14 @@ export class RigState {
 
   /** The value a control was set to, or null. */
   heldValue$(control: number): Cell<number | null> {
-    return (this.heldCells[control] ??= new Cell<number | null>(this.lifetime, this.pose.heldValueOf(control), {
-      check: (value) => value,
-      changed: (value) => (this.pose.holdControl(control, value), this.noteEdit()),
-    }));
+    return (this.heldCells[control] ??= new Cell<number | null>(
+      this.lifetime,
+      this.pose.inputs.heldValues.get(control) ?? null,
+      {
+        check: (value) => value,
+        changed: (value) => (this.pose.holdControl(control, value), this.noteEdit()),
+      },
+    ));
   }
 
   clipNamed(name: string | null): ClipModel | null {
@@ -84,35 +85,6 @@ export class RigState {
   edit(node: number, change: (edits: NodeEdits) => Partial<NodeEdits>): void {
     const { slot } = this.edits$(node);
     slot.put({ ...slot.value, ...change(slot.value) });
-  }
-
-  /** Sets some nodes and controls, which have been checked, in one write. */
-  hold({ nodes, controls }: PoseModel): void {
-    if (this.lifetime.ended) throw new Error("cannot write after dispose()");
-    const apply = (): void => {
-      for (const [node, parts] of nodes) this.edit(node, ({ held }) => ({ held: { ...held, ...parts } }));
-      for (const [control, value] of controls) this.heldValue$(control).slot.put(value);
-    };
-    write({ apply }, undefined);
-  }
-
-  /** Keeps a driver acting, from this commit on, until `lifetime` ends. `sources` are its inputs outside the rig. */
-  attach(driver: Driver, lifetime: Lifetime, sources: readonly AnyStream[]): void {
-    const { pose, changes$ } = this;
-    const inputs$ = new Derived(lifetime, sources, () => ({}));
-    let settler: Settler | null = null;
-    const isAttached = new Slot<boolean>(false, Object.is, (attached) => {
-      if (attached) pose.addDriver(driver);
-      else pose.removeDriver(driver);
-      settler?.stop();
-      settler = attached ? new Settler(this.lifetime, [changes$, inputs$], run) : null;
-      changes$.fire();
-    });
-    const run = (): void => {
-      if (lifetime.ended) isAttached.put(false);
-      if (pose.runDrivers()) changes$.fire();
-    };
-    write({ apply: () => isAttached.put(true) }, undefined);
   }
 
   private noteEdit(): void {

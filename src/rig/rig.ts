@@ -20,6 +20,7 @@ import type { Control } from "./control.js";
 import { Interpolator } from "./interpolator.js";
 import { LayersInput } from "./layers-input.js";
 import { RigNode } from "./node.js";
+import type { PlaybackOf } from "./playback.js";
 import type { Work } from "./pose.js";
 import { RigState } from "./rig-state.js";
 import { Transformation } from "./transformation.js";
@@ -62,8 +63,8 @@ export class Rig {
   private transformationIndex: Map<string, Transformation | [node: number, key: number | null]> | null = null;
 
   /** @internal */
-  constructor(model: Model) {
-    const state = (this.state = new RigState(model));
+  constructor(model: Model, playbackOf?: PlaybackOf) {
+    const state = (this.state = new RigState(model, playbackOf));
     ({ name: this.name, warnings: this.warnings, up: this.up, upIsGuess: this.upIsGuess } = model);
     ({ unit: this.unit, dimensions: this.dimensions, materials: this.materials, textures: this.textures } = model);
     ({ time: this.time, clip: this.clip, controls: this.controls, lifetime: this.lifetime } = state);
@@ -158,7 +159,7 @@ export class Rig {
 
   /** Another rig of the same model, as it was loaded. They share their clips and meshes, and nothing that changes. */
   instantiate(): Rig {
-    return new Rig(this.state.model);
+    return new Rig(this.state.model, this.state.pose.playbackOf);
   }
 
   /** Many writes, one frame. The same as the `batch` function. */

@@ -1,11 +1,12 @@
 import type { Model } from "../model/model.js";
 import { setBoneLength, type EditNode } from "./bone-length.js";
+import type { PlaybackOf } from "./playback.js";
 import { Pose } from "./pose.js";
 
 /** The pose that a description asks for. No commit is involved, so a rig can be made anywhere, even in a subscriber. */
-export function startingPose(model: Model): Pose {
+export function startingPose(model: Model, playbackOf?: PlaybackOf): Pose {
   const { time, clip, layers, controls, lengths, held, started } = model.start;
-  const pose = new Pose(model);
+  const pose = new Pose(model, playbackOf);
   const edit: EditNode = (node, change) =>
     pose.setEdits(node, { ...pose.editsOf(node), ...change(pose.editsOf(node)) });
   pose.setClip(clip);

@@ -1,5 +1,6 @@
 import type { View } from "../math/view.js";
 import { checkBody } from "../model/check-body.js";
+import { checkFinish } from "../model/check-finish.js";
 import type { AllSides, BodyDescription, Descriptor } from "../model/description.js";
 import type { Rig } from "../rig/rig.js";
 
@@ -15,7 +16,7 @@ export interface BodySettings extends Pick<BodyDescription, "mitre" | "chains"> 
 
 /** `given` goes over the body that the rig's description has, side by side. */
 export function bodySettings(rig: Rig, given: BodyDescription): BodySettings {
-  const [stored, own] = [rig.state.model.body, checkBody(given)];
+  const [stored, own] = [checkFinish(rig.state.model), checkBody(given)];
   const { view = "front", mitre = false, chains } = { ...stored, ...own };
   const byBone = <T extends object>(...lists: (Readonly<Record<string, T>> | undefined)[]): Map<number, T> => {
     const merged = new Map<number, T>();

@@ -3,6 +3,7 @@ import type { Mesh } from "../model/mesh-description.js";
 import { vertexAt, type Vec2, type Vec3 } from "../math/vector.js";
 import { project, viewPlane, type View } from "../math/view.js";
 import { boneIn } from "../rig/bone-pose.js";
+import { copyPose } from "../rig/driving.js";
 import type { Pose } from "../rig/pose.js";
 import type { Rig } from "../rig/rig.js";
 import { Deformer } from "../surface/skin/deformer.js";
@@ -72,7 +73,7 @@ export function landmarks(pose: Pose, byMeshes: boolean): Vec3[] {
 /** What `look` finds at times spread over the timeline. The live rig is untouched. */
 export function survey<T>(rig: Rig, look: (pose: Pose) => T): T[] {
   const { start, end } = rig.timeline$.value;
-  const pose = rig.state.pose.copy();
+  const pose = copyPose(rig.state.pose);
   return Array.from({ length: end > start ? POSES_SURVEYED : 1 }, (_, i) => {
     if (end > start) pose.setTime(start + ((end - start) * i) / (POSES_SURVEYED - 1));
     return look(pose);

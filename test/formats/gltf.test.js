@@ -211,7 +211,7 @@ test.each([
     (json) => (json.accessors[2].count = 4),
     "a.gltf: accessors[2]: its 4 elements end at byte 48, past its buffer view's 36",
   ],
-  [(json) => (json.accessors[2] = { componentType: 5126, count: 4e9, type: "VEC3" }), 'raise the "bytes" limit'],
+  [(json) => (json.accessors[2] = { componentType: 5126, count: 4e9, type: "VEC3" }), "too few for its count"],
   [(json) => (json.accessors[1].count = 1), "a.gltf: animations[0].samplers[0]: it needs 2 output values, but has 1"],
   [(json) => (json.buffers[0].byteLength = 99), "a.gltf: buffers[0]: it should have 99 bytes, but has 32"],
   [(json) => (json.asset.version = "1.0"), "a.gltf: asset.version: this is glTF 1.0, but only 2 is read"],

@@ -94,7 +94,7 @@ test.each([
   ["nodes", BVH, 3],
   ["nodes", URDF, 3],
   ["nodes", VIRCHOR, 5],
-  ["nesting", VIRCHOR, 5],
+  ["nesting", VIRCHOR, 4],
   ["frames", BVH, 2],
   ["frames", JSON.stringify(gltfJson()), 2],
   ["keys", BVH, 6],

@@ -50,7 +50,7 @@ function readPrimitive(
   const attributes = primitive.get("attributes");
   const positions = attributes.get("POSITION").optional && accessors.numbers(attributes.get("POSITION"), 3)?.values;
   const listed = primitive.get("indices").optional && accessors.indices(primitive.get("indices"));
-  if (positions === undefined) primitive.warn("it has no POSITION, and is left out");
+  if (!attributes.get("POSITION").exists) primitive.warn("it has no POSITION, and is left out");
   if (!positions || listed === null) return null;
   const vertices = positions.length / 3;
   const targets = primitive.get("targets").items();

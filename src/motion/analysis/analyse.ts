@@ -2,6 +2,7 @@ import { zeroPhaseButterworth } from "../../math/filters.js";
 import { clamp } from "../../math/vector.js";
 import { checkFields, checkList, checkPositive } from "../../model/check-values.js";
 import { RigError } from "../../model/errors.js";
+import { copyPose } from "../../rig/driving.js";
 import type { Rig } from "../../rig/rig.js";
 import { framesOf, MAX_SAMPLES, type TimeRange } from "../trajectory.js";
 import { measureOf, type Quantity } from "./quantities.js";
@@ -30,7 +31,7 @@ export function analyse(rig: Rig, quantities: readonly Quantity[], options: Anal
       `that is more than the ${MAX_SAMPLES} rows that an analysis holds; lower the fps or shorten the range`,
     );
 
-  const pose = rig.state.pose.copy();
+  const pose = copyPose(rig.state.pose);
   pose.setClip(rig.state.clipNamed(clip));
   const raw = measures.map((): (readonly number[])[] => []);
   for (let frame = 0; frame < frames; frame++) {

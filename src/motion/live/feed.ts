@@ -1,4 +1,5 @@
 import { from, takeUntil, type ObservableInput } from "rxjs";
+import { hold } from "../../rig/hold.js";
 import type { Rig } from "../../rig/rig.js";
 import { batch } from "../../stream/commit.js";
 import { endOf } from "../../stream/end-of.js";
@@ -59,7 +60,7 @@ export class Feed extends Stream<FeedStatus> {
           if (lifetime.ended) return;
           const [now, message] = tally(counted, given, rig);
           batch(() => {
-            if (message) rig.state.hold(message);
+            if (message) hold(rig.state, message);
             status.set((counted = now));
           });
         },

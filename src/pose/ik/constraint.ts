@@ -3,6 +3,8 @@ import { slerp } from "../../math/quaternion.js";
 import type { PoseModel } from "../../model/check-layers.js";
 import { checkBetween } from "../../model/check-values.js";
 import { NO_DRIVE, type Driver, type Underlying } from "../../rig/driver.js";
+import { attachDriver } from "../../rig/driving.js";
+import { hold } from "../../rig/hold.js";
 import type { Rig } from "../../rig/rig.js";
 import { batch } from "../../stream/commit.js";
 import { Derived } from "../../stream/derive.js";
@@ -45,7 +47,7 @@ export class Constraint<Status> extends Stream<Status | null> {
   /** Ends it, and leaves the joints where they are as if they had been set: one edit, for undo. */
   keep(): void {
     batch(() => {
-      this.rig.state.hold(this.solver.last);
+      hold(this.rig.state, this.solver.last);
       this.dispose();
     });
   }
@@ -144,7 +146,8 @@ export function constrain<Wish extends object, Status>(
     return { wish: Object.values(wish).includes(undefined) ? null : (wish as Wish), weight: weight as number };
   };
   const solver = new Solver(joints, method, read, (now) => status.slot.put(now));
-  rig.state.attach(
+  attachDriver(
+    rig.state,
     solver,
     lifetime,
     inputs.flatMap(({ stream }) => stream ?? []),

@@ -1,3 +1,4 @@
+import { checkFinish } from "../../model/check-finish.js";
 import { checkBoolean, checkChoice, checkFields } from "../../model/check-values.js";
 import { RigError, show } from "../../model/errors.js";
 import type { Model } from "../../model/model.js";
@@ -19,6 +20,7 @@ export function posedMesh(rig: Rig, node: string, options: PosedMeshOptions = {}
   const { index, mesh } = rig.node(node);
   const { skinning = "linear", normals = true } = checkFields(options, ["skinning", "normals"], "the mesh's options");
   if (!mesh) throw new RigError(`node ${show(node)} has no mesh`, { file: rig.name });
+  checkFinish(rig.state.model);
   const deformer = new Deformer(
     rig.state.pose,
     index,

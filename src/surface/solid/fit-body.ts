@@ -2,6 +2,7 @@ import { castRay } from "../../math/ray.js";
 import { nearestOnSegment } from "../../math/segments.js";
 import { cross, distance, dot, lerp, subtract, vertexAt, type Vec3 } from "../../math/vector.js";
 import { VIEWS, type View } from "../../math/view.js";
+import { checkFinish } from "../../model/check-finish.js";
 import { checkChoice, checkFields } from "../../model/check-values.js";
 import type { AllSides } from "../../model/description.js";
 import { RigError } from "../../model/errors.js";
@@ -53,6 +54,7 @@ export function bodyForGlb(rig: Rig): Body3d | undefined {
 }
 
 function fit(rig: Rig, view: View): Body3dOptions | null {
+  checkFinish(rig.state.model);
   const armature = armatureOf(rig.state.model, view);
   const skins = restingSkins(rig.state.model);
   const edges = edgesByLimb(armature, skins);

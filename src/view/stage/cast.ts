@@ -1,6 +1,7 @@
 // What a shaded picture of a rig shows, and in which colours: the same for the 3D view and for saved images.
 
 import { clamp } from "../../math/vector.js";
+import { checkFinish } from "../../model/check-finish.js";
 import { checkBoolean, checkChoice } from "../../model/check-values.js";
 import type { Color, Material, Primitive } from "../../model/mesh-description.js";
 import { colorControlsOf } from "../../rig/appearance.js";
@@ -34,6 +35,7 @@ export interface Cast {
 const PLAIN_COLOR: Color = [0.8, 0.81, 0.84, 1];
 
 export function castOf(rig: Rig, options: CastOptions): Cast {
+  checkFinish(rig.state.model);
   const meshes = checkBoolean(options.meshes ?? (!options.body && showsMeshes(rig.state.model)), "meshes");
   const wanted = options.body ?? !meshes;
   const made = wanted === true ? standIn(rig) : wanted === false ? null : ownBody(rig, wanted);

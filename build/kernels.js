@@ -1,16 +1,15 @@
-// Compiles each file in assembly/ to WebAssembly, and writes their bytes to compiled.ts.
+// Compiles each file in src/kernels/assembly to WebAssembly, and writes their bytes to compiled.ts.
 
 import { main as compile } from "assemblyscript/asc";
 import { readdirSync, writeFileSync } from "node:fs";
-import { fileURLToPath } from "node:url";
 
-const baseDir = fileURLToPath(new URL(".", import.meta.url));
+const baseDir = "src/kernels";
 // The memory is 32 MiB, of which only the pages in use cost anything. It never grows: that would detach a buffer,
 // after which V8 checks for the like in every typed array of the program.
 const options = "-O3 --enable simd --runtime stub --initialMemory 512 --maximumMemory 512 --outFile out.wasm".split(
   " ",
 );
-const lines = ["// Written by build.js."];
+const lines = ["// Written by build/kernels.js."];
 for (const file of readdirSync(`${baseDir}/assembly`).sort()) {
   const name = file.replace(/\.ts$/, "").toUpperCase();
   const writeFile = (_, bytes) => void lines.push(`export const ${name}: readonly number[] = [${bytes}];`);

@@ -1,5 +1,10 @@
 // The page that `rigstream open` serves, built ahead so that its users need no bundler.
-export default {
+
+import { build } from "vite";
+
+await build({
+  root: "src/app",
+  configFile: false,
   base: "./",
   logLevel: "error",
   build: {
@@ -8,4 +13,4 @@ export default {
     chunkSizeWarningLimit: 2000,
     license: { fileName: "LICENSES.md" },
   },
-};
+});

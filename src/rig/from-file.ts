@@ -1,0 +1,14 @@
+import { checkExtent } from "../model/check-extent.js";
+import { checkFinish } from "../model/check-finish.js";
+import { checkRig } from "../model/check-rig.js";
+import type { RigDescription } from "../model/description.js";
+import { playbackOf } from "./playback.js";
+import { Rig } from "./rig.js";
+
+/** `createRig` for what a reader gives: with the checks that only a file needs, and the kernel. Apart, they stay out of a bundle that reads no files. */
+export function rigFromFile(description: RigDescription): Rig {
+  const model = checkRig(description);
+  checkFinish(model);
+  checkExtent(model, (node) => description.nodes?.[model.nodes[node].declaredAt]?.line);
+  return new Rig(model, playbackOf);
+}
