@@ -1,6 +1,6 @@
-import { mat4, vec3 } from "gl-matrix";
+import { vec3 } from "gl-matrix";
 import { fromAxisAngle, product, rotate } from "./quaternion.js";
-import { IDENTITY, matrixOf, multiply, nearestFit, type Mat4, type Placement } from "./transform.js";
+import { IDENTITY, matrixOf, multiply, nearestFit, originOf, type Mat4, type Placement } from "./transform.js";
 import { add, type Vec3 } from "./vector.js";
 
 export const STEP_TYPES = ["translate", "rotate", "scale"] as const;
@@ -44,6 +44,5 @@ export function applySteps(base: Placement, steps: readonly Step[]): { placement
     placement = combine(placement, own);
   }
   if (!sheared) return { placement, sheared };
-  const position = mat4.getTranslation([0, 0, 0], sheared) as unknown as Vec3;
-  return { placement: { position, ...nearestFit(sheared, placement) }, sheared };
+  return { placement: { position: originOf(sheared), ...nearestFit(sheared, placement) }, sheared };
 }

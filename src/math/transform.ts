@@ -1,4 +1,4 @@
-import { mat3, mat4, quat, vec3 } from "gl-matrix";
+import { mat4, quat, vec3 } from "gl-matrix";
 import { NO_ROTATION, normalise, type Quat } from "./quaternion.js";
 import { cross, dot, magnitude, subtract, ZERO, type Vec3 } from "./vector.js";
 
@@ -125,14 +125,13 @@ export function nearestFit(matrix: Mat4, hint: Omit<Placement, "position">): Omi
   };
 }
 
-/** Averages a matrix with its inverse transpose until they agree, scaling both to the same size for speed. */
+/** Averages a right-handed matrix with its inverse transpose, both scaled to one size, until they agree. */
 function nearestRotation(basis: number[]): number[] {
-  const dual = new Array<number>(9);
   for (let round = 0, change = 1; round < 50 && change > 1e-14; round++) {
     const size = Math.hypot(...basis);
     for (let i = 0; i < 9; i++) basis[i] *= Math.sqrt(3) / size;
-    if (!mat3.invert(dual, basis)) break;
-    mat3.transpose(dual, dual);
+    const [x, y, z] = [0, 3, 6].map((at) => basis.slice(at, at + 3) as unknown as Vec3);
+    const dual = [...cross(y, z), ...cross(z, x), ...cross(x, y)];
     const balance = Math.sqrt(3) / Math.hypot(...dual);
     change = 0;
     for (let i = 0; i < 9; i++) {

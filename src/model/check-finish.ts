@@ -94,6 +94,7 @@ function checkMaterial(material: Material, what: string, textureCount: number): 
   checkChoice(alphaMode ?? "opaque", ["opaque", "mask", "blend"], `the alphaMode of ${what}`);
   for (const amount of amounts) checkNotNegative(material[amount] ?? 0, `${amount} of ${what}`);
 }
+
 function checkSubdivision(subdivision: NonNullable<Primitive["subdivision"]>, ownMode: string, what: string): void {
   const { scheme = "loop", steps, mode = "triangles" } = checkFields(subdivision, ["scheme", "steps", "mode"], what);
   if (ownMode !== "triangles") throw new RigError(`${what} needs triangles`);

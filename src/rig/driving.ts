@@ -57,7 +57,7 @@ function removeDriver(pose: Pose, driver: Driver): void {
   drives.splice(rank, 1);
 }
 
-/** Returns whether any gave something new. */
+/** Returns whether any driver gave something new. */
 export function runDrivers(pose: Pose): boolean {
   return pose.inputs.drivers
     .map((driver, rank) => setDrive(pose, rank, driver.drive(under(pose, rank))))

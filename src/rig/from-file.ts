@@ -5,7 +5,10 @@ import type { RigDescription } from "../model/description.js";
 import { playbackOf } from "./playback.js";
 import { Rig } from "./rig.js";
 
-/** `createRig` for what a reader gives: with the checks that only a file needs, and the kernel. Apart, they stay out of a bundle that reads no files. */
+/**
+ * `createRig` for what a reader gives, with the kernel and the checks that only a file needs.
+ * Being here, they stay out of a bundle that reads no files.
+ */
 export function rigFromFile(description: RigDescription): Rig {
   const model = checkRig(description);
   checkFinish(model);
