@@ -1,11 +1,13 @@
 // The package as its users get it: installed with npm, outside the checkout.
 
 import { execFileSync } from "node:child_process";
-import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { cpSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { join } from "node:path";
-import { preview } from "vite";
-import { afterAll, expect, onTestFinished, test } from "vitest";
+import { basename, join } from "node:path";
+import { pathToFileURL } from "node:url";
+import { gzipSync } from "node:zlib";
+import { build, preview } from "vite";
+import { afterAll, describe, expect, onTestFinished, test } from "vitest";
 import { describeInBrowser, eventually } from "./support/browser.js";
 import { project } from "./support/files.js";
 import { startServer } from "./support/run.js";
@@ -31,47 +33,164 @@ function installed(name, source) {
   return folder;
 }
 
-let packed;
-function fromTarball() {
-  return (packed ??= installed(
-    "packed",
-    join(home, run(project(""), "npm", "pack", "--ignore-scripts", "--pack-destination", home).trim()),
-  ));
+function once(make) {
+  let made;
+  return () => (made ??= make());
 }
 
-describeInBrowser("the installed package", (open) => {
-  test("opens a file in the workbench", async () => {
+const tarball = once(() =>
+  join(home, run(project(""), "npm", "pack", "--ignore-scripts", "--pack-destination", home).trim()),
+);
+const fromTarball = once(() => installed("packed", tarball()));
+
+// A repository of the files as they are now, whether or not they are committed.
+const fromGit = once(() => {
+  const repository = join(home, "repository");
+  const filter = (path) => !["node_modules", ".git"].includes(basename(path));
+  cpSync(project(""), repository, { recursive: true, filter });
+  const git = (...args) =>
+    run(repository, "git", "-c", "user.name=test", "-c", "user.email=", "-c", "commit.gpgSign=false", ...args);
+  git("init");
+  git("add", "--all");
+  git("commit", "--message", "All");
+  return installed("cloned", `git+${pathToFileURL(repository)}`);
+});
+
+const SOURCES = [
+  ["npm pack", fromTarball],
+  ["a git URL", fromGit],
+];
+const INSTALLING = 600_000;
+
+test.each(SOURCES)(
+  "installed from %s, the README's first example runs",
+  (_, install) => {
+    const [, code] = /```js\n([^]*?)```/.exec(readFileSync(project("README.md"), "utf8"));
+    writeFileSync(join(install(), "first.js"), code);
+    expect(run(install(), process.execPath, "first.js")).toBe("foot down\nfoot up\n");
+  },
+  INSTALLING,
+);
+
+test(
+  "publint and Are the Types Wrong have no complaint",
+  () => {
+    expect(run(project(""), "npx", "publint", "run", tarball(), "--strict")).toContain("All good");
+    expect(run(project(""), "npx", "attw", tarball(), "--profile", "esm-only")).toContain("rigstream/node");
+  },
+  INSTALLING,
+);
+
+test(
+  "a strict TypeScript program needs no other types, and its mistakes are caught",
+  () => {
     const cwd = fromTarball();
-    const { url } = await startServer("npx", ["rigstream", "open", project("examples/walker.bvh")], { cwd, env });
-    const page = await open(url);
-    await eventually(() => page.getByRole("status", { name: "Model" }).textContent()).toMatch(/^walker\.bvh: 25 nodes/);
-    await page.locator("canvas").waitFor();
-  }, 300_000);
+    const program = `
+    import { createRig, type Rig } from "rigstream";
+    import { loadRig } from "rigstream/node";
+    import { figure } from "rigstream/view";
+    const rigs: Rig[] = [createRig({ bones: [{ name: "arm", vector: [1, 0] }] }), await loadRig("walk.bvh")];
+    rigs[0].bone("arm").subscribe(({ tail }) => tail[1].toFixed(1));
+    // @ts-expect-error
+    rigs[0].time.set("soon");
+    // @ts-expect-error
+    figure(rigs[0]);`;
+    writeFileSync(join(cwd, "program.ts"), program);
+    const flags = ["--noEmit", "--strict", "--module", "nodenext", "--target", "es2022"];
+    expect(run(cwd, process.execPath, project("node_modules/typescript/bin/tsc"), ...flags, "program.ts")).toBe("");
+  },
+  INSTALLING,
+);
 
-  test("writes a project whose notebook is served, and built into a site that needs nothing else", async () => {
-    run(fromTarball(), "npx", "rigstream", "new", "../notebook");
-    const cwd = join(home, "notebook");
-    const expectWorking = async (url) => {
-      const page = await open(url);
-      const readout = () => page.getByText(/^"RightLeg is at /).textContent();
-      await page.locator("canvas").waitFor();
-      await page.locator("svg[aria-label^=Plots]").waitFor();
-      const before = await readout();
-      await page.getByLabel("Time, s").first().fill("2");
-      await eventually(readout).not.toBe(before);
-      await eventually(() => page.getByRole("timer").textContent()).toBe("2.00 / 6.60 s");
-    };
-    await expectWorking((await startServer("npm", ["start", "--", "--port", "0"], { cwd, env })).url);
-    expect(readFileSync(join(cwd, "package-lock.json"), "utf8")).toContain("vendor/rigstream");
-
-    run(cwd, "npm", "run", "build");
-    const site = await preview({
-      root: cwd,
+describe("in a browser bundle", () => {
+  async function bundle(program) {
+    const input = join(fromTarball(), "page.js");
+    writeFileSync(input, program);
+    const rolldownOptions = { input, external: ["rxjs"] };
+    const { output } = await build({
+      root: fromTarball(),
       configFile: false,
-      base: "/anywhere/",
-      preview: { host: "127.0.0.1", port: 0 },
+      logLevel: "error",
+      build: { write: false, rolldownOptions },
     });
-    onTestFinished(() => site.close());
-    await expectWorking(site.resolvedUrls.local[0]);
-  }, 300_000);
+    return output;
+  }
+  const packagesIn = (chunk) => chunk.moduleIds.flatMap((id) => /node_modules.([^/\\]+)/.exec(id)?.[1] ?? []);
+
+  test(
+    "building a rig and subscribing costs at most 25 kB gzipped beyond RxJS",
+    async () => {
+      const chunks = await bundle(`
+      import { createRig } from "rigstream";
+      createRig({ bones: [{ name: "arm", vector: [1, 0] }] }).bone("arm").subscribe(console.log);`);
+      expect(chunks).toHaveLength(1);
+      expect(gzipSync(chunks[0].code).length).toBeLessThanOrEqual(25_000);
+      expect(new Set(packagesIn(chunks[0]))).toEqual(new Set(["rigstream"]));
+    },
+    INSTALLING,
+  );
+
+  test(
+    "the whole main entry needs nothing of Node, and starts without three.js, Plot, React or Rapier",
+    async () => {
+      const chunks = await bundle('import * as rigstream from "rigstream"; console.log(rigstream);');
+      expect(chunks.flatMap(({ moduleIds }) => moduleIds).filter((id) => /node:|browser-external/.test(id))).toEqual(
+        [],
+      );
+      const atStart = new Set(chunks.filter(({ isEntry }) => isEntry));
+      for (const { imports } of atStart)
+        for (const chunk of chunks) if (imports.includes(chunk.fileName)) atStart.add(chunk);
+      expect(new Set([...atStart].flatMap(packagesIn))).toEqual(new Set(["rigstream", "robust-predicates"]));
+    },
+    INSTALLING,
+  );
+});
+
+describeInBrowser("the installed package", (open) => {
+  test.each(SOURCES)(
+    "from %s, opens a file in the workbench",
+    async (_, install) => {
+      const { url } = await startServer("npx", ["rigstream", "open", project("examples/walker.bvh")], {
+        cwd: install(),
+        env,
+      });
+      const page = await open(url);
+      await eventually(() => page.getByRole("status", { name: "Model" }).textContent()).toMatch(
+        /^walker\.bvh: 25 nodes/,
+      );
+      await page.locator("canvas").waitFor();
+    },
+    INSTALLING,
+  );
+
+  test(
+    "writes a project whose notebook is served, and built into a site that needs nothing else",
+    async () => {
+      run(fromTarball(), "npx", "rigstream", "new", "../notebook");
+      const cwd = join(home, "notebook");
+      const expectWorking = async (url) => {
+        const page = await open(url);
+        const readout = () => page.getByText(/^"RightLeg is at /).textContent();
+        await page.locator("canvas").waitFor();
+        await page.locator("svg[aria-label^=Plots]").waitFor();
+        const before = await readout();
+        await page.getByLabel("Time, s").first().fill("2");
+        await eventually(readout).not.toBe(before);
+        await eventually(() => page.getByRole("timer").textContent()).toBe("2.00 / 6.60 s");
+      };
+      await expectWorking((await startServer("npm", ["start", "--", "--port", "0"], { cwd, env })).url);
+      expect(readFileSync(join(cwd, "package-lock.json"), "utf8")).toContain("vendor/rigstream");
+
+      run(cwd, "npm", "run", "build");
+      const site = await preview({
+        root: cwd,
+        configFile: false,
+        base: "/anywhere/",
+        preview: { host: "127.0.0.1", port: 0 },
+      });
+      onTestFinished(() => site.close());
+      await expectWorking(site.resolvedUrls.local[0]);
+    },
+    INSTALLING,
+  );
 });

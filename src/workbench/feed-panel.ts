@@ -34,11 +34,11 @@ const STATES: Record<string, string | undefined> = {
   waiting: "Not connected, trying again",
 };
 
-/** Connects a rig to a WebSocket, counts its messages, and records. `isLive` is whether it is following. */
+/** Connects a rig to a WebSocket, counts its messages, and records. `isLive$` is whether it is following. */
 export function feedPanel(
   rig: Rig,
   { source, onRecord, memory = {} }: FeedPanelOptions = {},
-): Live<HTMLElement> & { readonly isLive: Stream<boolean> } {
+): Live<HTMLElement> & { readonly isLive$: Stream<boolean> } {
   const fields = new Fields(memory, () => {});
   const wide = "flex: 1; min-width: 0";
   const address = fields.text("WebSocket", { type: "url", placeholder: "ws://localhost:9090", style: wide });
@@ -49,7 +49,7 @@ export function feedPanel(
     "aria-live": "off",
     style: "font-size: 13px; overflow-wrap: anywhere; white-space: pre-line",
   });
-  const isLive = input(false);
+  const isLive$ = input(false);
   let following: Subscription | null = null;
   let recorder: Recorder | null = null;
 
@@ -77,7 +77,7 @@ export function feedPanel(
     const isOn = (memory.following = following !== null);
     connect.textContent = source ? (isOn ? "Stop following" : "Follow") : isOn ? "Disconnect" : "Connect";
     address.box.disabled = topic.box.disabled = isOn;
-    isLive.set(isOn);
+    isLive$.set(isOn);
   };
   const connect = button("", () => setFollowing(!following));
   const recording = button("Record", () => {
@@ -105,7 +105,10 @@ export function feedPanel(
     toolbar(connect, recording),
     status,
   );
-  return live(Object.assign(element, { isLive }), new Subscription(() => (following?.unsubscribe(), recorder?.stop())));
+  return live(
+    Object.assign(element, { isLive$ }),
+    new Subscription(() => (following?.unsubscribe(), recorder?.stop())),
+  );
 }
 
 function describe(state: string, { applied, skipped, problem, unknown }: FeedStatus): string {

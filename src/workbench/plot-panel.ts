@@ -15,7 +15,7 @@ import { Fields, sizeOf, toolbar, type Memory } from "./fields.js";
 
 export interface PlotPanelOptions {
   /** While it is true, the plots show the last seconds in place of the clip. They do too where there is no clip. */
-  readonly isLive?: Stream<boolean>;
+  readonly isLive$?: Stream<boolean>;
   /** Called when a drag on a plot begins: the time to pause a player. */
   readonly onScrub?: () => void;
   readonly memory?: Memory;
@@ -42,7 +42,7 @@ const MOST_FRAME_CHOICES = 2000;
 export function plotPanel(
   rig: Rig,
   selection: Input<Targets>,
-  { isLive, onScrub, memory = {} }: PlotPanelOptions = {},
+  { isLive$, onScrub, memory = {} }: PlotPanelOptions = {},
 ): Live<HTMLElement> & { readonly rows: readonly Row[] } {
   const changed$ = new Subject<void>();
   const fields = new Fields(memory, () => changed$.next());
@@ -66,7 +66,7 @@ export function plotPanel(
   const holder = html("div", { style: "flex: 1; min-height: 0; overflow: hidden scroll" });
   let width = 0;
   let shown: (Live<Element> & { readonly rows: readonly Row[] }) | null = null;
-  const showsLive = (): boolean => Boolean(isLive?.value) || rig.timeline$.value.end <= rig.timeline$.value.start;
+  const showsLive = (): boolean => Boolean(isLive$?.value) || rig.timeline$.value.end <= rig.timeline$.value.start;
 
   const plot = (): typeof shown => {
     const chosen = kinds.filter(({ box }) => box.checked).map(({ kind }) => kind);
@@ -134,7 +134,7 @@ export function plotPanel(
     sizeOf(holder)
       .pipe(filter((size) => size.width !== width))
       .subscribe((size) => ((width = size.width), draw())),
-    merge(changed$, selection, rig.clip, rig.timeline$, rig.layers, isLive ?? EMPTY, edits$)
+    merge(changed$, selection, rig.clip, rig.timeline$, rig.layers, isLive$ ?? EMPTY, edits$)
       .pipe(debounceTime(0))
       .subscribe(draw),
     { unsubscribe: () => shown?.dispose() },

@@ -62,7 +62,7 @@ export function startSession(
   const stage = stagePanel(rig, { selection, memory: memories.stage });
   const feed = feedPanel(rig, { ...options, memory: memories.feed });
   const plots = plotPanel(rig, selection, {
-    isLive: feed.isLive,
+    isLive$: feed.isLive$,
     onScrub: () => player.pause(),
     memory: memories.plots,
   });
@@ -111,7 +111,7 @@ export function startSession(
   ending.add(history.canUndo$.subscribe((can) => (undo.disabled = !can)));
   ending.add(history.canRedo$.subscribe((can) => (redo.disabled = !can)));
   ending.add(rig.timeline$.subscribe(({ start, end }) => (timeline.hidden = end <= start && rig.clips.length === 0)));
-  ending.add(groupGestures(history, feed.isLive, controls));
+  ending.add(groupGestures(history, feed.isLive$, controls));
   ending.add(
     fromEvent<KeyboardEvent>(document, "keydown").subscribe((event) =>
       handleKey(event, player, history, tree.querySelector("input")!),
@@ -140,11 +140,11 @@ export function startSession(
 }
 
 /** One drag of a slider is one step to undo, and so is all that a feed does. */
-function groupGestures(history: History, isLive: Stream<boolean>, sliders: HTMLElement): Subscription {
+function groupGestures(history: History, isLive$: Stream<boolean>, sliders: HTMLElement): Subscription {
   const grouped$ = new Observable<never>(() => history.group());
   const released$ = merge(fromEvent(document, "pointerup"), fromEvent(document, "pointercancel"));
   return merge(
-    isLive.pipe(switchMap((isOn) => (isOn ? grouped$ : EMPTY))),
+    isLive$.pipe(switchMap((isOn) => (isOn ? grouped$ : EMPTY))),
     fromEvent(sliders, "pointerdown").pipe(switchMap(() => grouped$.pipe(takeUntil(released$)))),
   ).subscribe();
 }
