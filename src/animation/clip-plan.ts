@@ -42,7 +42,9 @@ function plan(tracks: TrackModel[]): ClipPlan {
     sortedBy(own, ({ property }) => property).map((alike) => groupOf(alike, clock)),
   );
   const tracksOf = new Map(tracks.map(({ node }) => [node, [] as { group: Group; index: number }[]]));
-  for (const group of groups) group.nodes.forEach((node, index) => tracksOf.get(node)!.push({ group, index }));
+  // A list that is pushed to takes room for 17.
+  for (const group of groups)
+    group.nodes.forEach((node, index) => tracksOf.set(node, tracksOf.get(node)!.concat({ group, index })));
   return { nodes: Int32Array.from(tracksOf.keys()), clocks: byClock.map(([first]) => first), groups, tracksOf };
 }
 

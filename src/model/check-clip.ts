@@ -21,6 +21,7 @@ import type { ClipModel, ControlScript, Model, TrackModel } from "./model.js";
 import { unknownName } from "./names.js";
 
 export const DEFAULT_FPS = 30;
+const TRACKED = [...PROPERTIES, "weights"] as const;
 
 export function checkClip(
   description: ClipDescription,
@@ -35,15 +36,16 @@ export function checkClip(
     const given = own ?? description.times;
     return checkedTimes.set(given, checkedTimes.get(given) ?? checkTimes(given, what)).get(given)!;
   };
-  const driven = new Set<string>();
+  const driven = new Set<number>();
   const tracks = checkList(description.tracks ?? [], `the tracks of ${clip}`).map((track): TrackModel => {
     checkFields(track, ["node", "property", "times", "values", "interpolation"], `a track of ${clip}`);
     const node = nodeIndex.get(track.node);
     if (node === undefined) throw unknownName("node", track.node, nodeIndex.keys());
-    const property = checkChoice(track.property, [...PROPERTIES, "weights"], `a track's property in ${clip}`);
+    const property = checkChoice(track.property, TRACKED, `a track's property in ${clip}`);
     const what = `the ${property} of ${show(track.node)} in ${clip}`;
-    if (driven.has(`${property}${node}`)) throw new RigError(`${what} has two tracks`);
-    driven.add(`${property}${node}`);
+    const target = TRACKED.length * node + TRACKED.indexOf(property);
+    if (driven.has(target)) throw new RigError(`${what} has two tracks`);
+    driven.add(target);
     const times = timesOf(track.times, what);
     const interpolation = checkChoice(
       track.interpolation ?? "linear",
@@ -96,7 +98,9 @@ function checkValues(track: TrackDescription, keyCount: number, width: number, w
       property === "weights"
         ? (key: unknown, name: string) => checkNumbers(key, [width], name)
         : CHECK_PROPERTY[property];
-    return Float64Array.from(Array.from<unknown>(values).flatMap((key, i) => check(key, `key ${i + 1} of ${what}`)));
+    const keys = new Float64Array(keyCount * width);
+    for (let i = 0; i < keyCount; i++) keys.set(check(values[i], `key ${i + 1} of ${what}`), i * width);
+    return keys;
   }
   if (values.length !== keyCount * width * (isCubic ? 3 : 1)) {
     throw new RigError(`${what} has ${count(keyCount, "time")} but ${count(values.length, "value")}`);
