@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { project, scratchFolder } from "./support/files.js";
@@ -48,6 +48,25 @@ test.each(blocks)("%s, code block %d, prints what its comments say", (_, __, cod
     stdout: promised,
     stderr: "",
   });
+});
+
+test("every link in the manual leads to a file, and to a heading in it", () => {
+  const formats = readdirSync(project("docs/formats")).map((name) => `docs/formats/${name}`);
+  const anchorOf = (heading) =>
+    heading
+      .toLowerCase()
+      .replace(/[^\w -]/g, "")
+      .trim()
+      .replaceAll(" ", "-");
+  const broken = [...pages, ...formats].flatMap((page) =>
+    [...read(page).matchAll(/\]\((?!http)([^)#]*)#?([^)]*)\)/g)].flatMap(([link, file, anchor]) => {
+      const path = file ? join(page, "..", file) : page;
+      const isThere =
+        existsSync(project(path)) && (!anchor || read(path).match(/^#.*/gm).map(anchorOf).includes(anchor));
+      return isThere ? [] : `${page}: ${link}`;
+    }),
+  );
+  expect(broken).toEqual([]);
 });
 
 test("the main entry loads no Node, DOM, Plot or three.js code, and no reader or writer", () => {

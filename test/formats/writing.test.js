@@ -157,6 +157,29 @@ describe(".rig.json", () => {
     expect(observe(copy, thickBones(copy))).toEqual(observe(rig, body));
   });
 
+  test("so does one with limits, layers, curves and a subdivision", async () => {
+    const path = project("test/formats/version-1-posed.rig.json");
+    const rig = await loadRig(path);
+    // At 1 s, a layer has slid the cart by 1 and a curve has lifted it by 3. The hinge is held at its limit of 90°.
+    expectNear(rig.node("tip").value.position, [1, 2, 3]);
+    expectNear(rig.node("patch").value.position, [0, 1, 0]);
+    expect(JSON.parse(text(await writeRig(rig, "rig.json")))).toEqual(JSON.parse(readFileSync(path, "utf8")));
+  });
+
+  test("between them, the stored files have every field of the schema", () => {
+    const fields = new Set();
+    const walk = (path, visit) =>
+      JSON.parse(readFileSync(project(path), "utf8"), (key, value) => (visit(key, value), value));
+    walk(
+      "docs/rig.schema.json",
+      (key, value) => key === "properties" && Object.keys(value).forEach((name) => fields.add(name)),
+    );
+    expect(fields).toContain("subdivision");
+    for (const name of readdirSync(project("test/formats")))
+      if (name.endsWith(".rig.json")) walk(`test/formats/${name}`, (key) => fields.delete(key));
+    expect([...fields]).toEqual(["$schema"]);
+  });
+
   test.each([
     [{ version: 2 }, "a: version: this file has version 2, which needs a newer rigstream"],
     [{ nodes: [{ name: "n", postion: [1, 2] }] }, 'a: node "n" has no field "postion"'],
