@@ -1,9 +1,9 @@
-export const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
+const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
 const brief = (value) => Number(value.toPrecision(3));
 
 /**
- * Each row has `rounds` of two figures. Its ratio is the second over the first: the median round's, with the range of all.
- * It should reach `must` and `aim` or, in a row that `isCost`, stay under them.
+ * Each row has `rounds` of two figures. Its ratio is the second over the first: the median round's, with the range of
+ * all. It should reach `must` and `aim` or, in a row that `isCost`, stay under them.
  */
 export function report(title, rows) {
   const cells = rows.map(({ work, against, unit = "µs", rounds, must, aim, isCost }) => {

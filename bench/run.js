@@ -1,4 +1,5 @@
-// npm run bench [-- PART...]: ours beside its peers, in one run. Where the real files are missing, it uses the example walker.
+// npm run bench [-- PART...]: ours beside its peers, in one run. Where the real files are missing, it uses the example
+// walker.
 
 import { cpus } from "node:os";
 import { growth } from "./growth.js";

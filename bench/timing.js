@@ -38,7 +38,9 @@ export function assertAgree(got, expected, what) {
   );
 }
 
-/** Runs a script in `apart/` as a process of its own, with the collector exposed, and returns the JSON that it prints. */
+/**
+ * Runs a script in `apart/` as a process of its own, with the collector exposed, and returns the JSON that it prints.
+ */
 export function runApart(script, ...args) {
   return JSON.parse(
     execFileSync(process.execPath, ["--expose-gc", at(`apart/${script}`), ...args], { encoding: "utf8" }),

@@ -39,6 +39,7 @@ function declarationsOf(mainEntryPointFilePath) {
   Extractor.invoke(config, { compilerState, localBuild: true, messageCallback: (message) => (message.handled = true) });
   const [, declarations] = /```ts\n([^]*)```/.exec(readFileSync(join(folder, "entry.api.md"), "utf8"));
   return declarations
+    .replace(/^ *\/\*\*[^]*?\*\/\n/gm, "")
     .replace(/^ *(\/\/|import |export \{).*\n/gm, "")
     .replace(/\b(\w+)_2\b/g, "$1")
     .trim()

@@ -1,4 +1,5 @@
-// A 1 kHz feed for ten simulated minutes, under a live analysis and a subscriber to each bone. Prints the heap at each minute.
+// A 1 kHz feed for ten simulated minutes, under a live analysis and a subscriber to each bone. Prints the heap at each
+// minute.
 
 import assert from "node:assert/strict";
 import { analyseLive, createRig, feed } from "rigstream";

@@ -1,4 +1,5 @@
-// Loads and plays a rig with some number of nodes, frames or vertices. Prints the least time of a few goes, and the memory kept.
+// Loads and plays a rig with some number of nodes, frames or vertices. Prints the least time of a few goes, and the
+// memory kept.
 
 import { createRig, parseRig, posedMesh } from "rigstream";
 import { capture, lengthened } from "../files.js";

@@ -1,4 +1,5 @@
-// Races two players, and prints the rounds. No third is loaded, whose heap and whose use of shared code would slow them.
+// Races two players, and prints the rounds. No third is loaded, whose heap and whose use of shared code would slow
+// them.
 
 import { parseRig } from "rigstream";
 import { capture } from "../files.js";

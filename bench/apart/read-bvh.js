@@ -1,4 +1,5 @@
-// Reads a BVH file once, from disk to a pose, as `ours` or `three`. Prints the time, the rise of the peak memory, and the pose.
+// Reads a BVH file once, from disk to a pose, as `ours` or `three`. Prints the time, the rise of the peak memory, and
+// the pose.
 
 import { readFileSync } from "node:fs";
 

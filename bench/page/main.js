@@ -1,4 +1,5 @@
-// Six live plots and the figure. With ?plot, each plot is made again on every frame, as a notebook does with Plot alone.
+// Six live plots and the figure. With ?plot, each plot is made again on every frame, as a notebook does with Plot
+// alone.
 
 import * as Plot from "@observablehq/plot";
 import { analyseLive, createPlayer, parseRig, thickBones } from "rigstream";

@@ -1,4 +1,5 @@
-// three.js at its best: tracks that never move are set once and dropped, and so are the matrices of bones that never move.
+// three.js at its best: tracks that never move are set once and dropped, and so are the matrices of bones that never
+// move.
 
 import { AnimationClip, AnimationMixer } from "three";
 import { BVHLoader } from "three/addons/loaders/BVHLoader.js";
@@ -22,7 +23,10 @@ export function loadTrimmed(text) {
   return { bones, moving, clip: new AnimationClip("motion", -1, tracks) };
 }
 
-/** One more copy of the skeleton, on the same clip. Returns the function that poses it and writes every joint's position. */
+/**
+ * One more copy of the skeleton, on the same clip. Returns the function that poses it and writes every joint's
+ * position.
+ */
 export function threePlayer({ bones: [template], clip }) {
   const [root, bones] = [template.clone(), []];
   root.traverse((bone) => bones.push(bone));

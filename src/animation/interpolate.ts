@@ -12,7 +12,9 @@ export interface Keyframing {
   readonly started: boolean;
 }
 
-/** The two keys, counted from 0, that lie `progress` of the way from key `ini` to key `end`, and the way between them. */
+/**
+ * The two keys, counted from 0, that lie `progress` of the way from key `ini` to key `end`, and the way between them.
+ */
 function keysAround(
   { schedule: { ini, end }, stepwise }: Keyframing,
   progress: number,

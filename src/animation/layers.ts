@@ -7,7 +7,7 @@ import { sampleNumbers, samplePlacement } from "./sample-numbers.js";
 
 const tracksByNode = new WeakMap<ClipModel, Map<number, TrackModel[]>>();
 
-export function tracksOf(clip: ClipModel | null, node: number): readonly TrackModel[] {
+function tracksOf(clip: ClipModel | null, node: number): readonly TrackModel[] {
   if (!clip) return [];
   if (!tracksByNode.has(clip)) {
     const byNode = new Map<number, TrackModel[]>();

@@ -17,7 +17,9 @@ export function sampleLinear(
   for (let i = 0; i < width; i++) out[at + i] = keys[a + i] + (keys[b + i] - keys[a + i]) * fraction;
 }
 
-/** glTF's cubic Hermite spline: each key is an in-tangent, a value and an out-tangent, with tangents in units a second. */
+/**
+ * glTF's cubic Hermite spline: each key is an in-tangent, a value and an out-tangent, with tangents in units a second.
+ */
 export function sampleCubic(
   keys: Float64Array,
   width: number,

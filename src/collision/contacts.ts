@@ -116,7 +116,9 @@ function sideOf({ body, limb }: Collider): ContactSide {
   return { body, bone: limb.name };
 }
 
-/** Where bodies touch themselves, each other and the ground: solid ones by their capsules, flat ones by their outlines. */
+/**
+ * Where bodies touch themselves, each other and the ground: solid ones by their capsules, flat ones by their outlines.
+ */
 export function contacts(bodies: Body3d | readonly Body3d[], options?: ContactOptions): Contacts;
 export function contacts(bodies: Body | readonly Body[], options?: ContactOptions): Contacts<Vec2>;
 export function contacts(

@@ -16,7 +16,9 @@ export function intersectSegments(a: Segment, b: Segment): Vec2[] {
   return commonPoints(...(ends as [Vec2, Vec2, Vec2, Vec2]));
 }
 
-/** Takes two closed polygons, such as the `points` of outlines. The normal and depth are those of their convex hulls. */
+/**
+ * Takes two closed polygons, such as the `points` of outlines. The normal and depth are those of their convex hulls.
+ */
 export function intersectOutlines(a: readonly Vec2[], b: readonly Vec2[]): Overlap<Vec2> | null {
   return polygonOverlap(pointsOf(a, "an outline"), pointsOf(b, "an outline"));
 }

@@ -1,7 +1,9 @@
 /** The least corner of a box, and the greatest. */
 export type Box = readonly [low: readonly number[], high: readonly number[]];
 
-/** The pairs of boxes that meet, each with the earlier one first. It sweeps along the axis on which they spread most. */
+/**
+ * The pairs of boxes that meet, each with the earlier one first. It sweeps along the axis on which they spread most.
+ */
 export function meetingPairs(boxes: readonly Box[]): [number, number][] {
   const spreads = (boxes[0]?.[0] ?? []).map((_, axis) => {
     const mean = boxes.reduce((sum, [low]) => sum + low[axis], 0) / boxes.length;

@@ -8,7 +8,10 @@ import { bodyAsSkin, posedSurfaces, withPlainMeshes } from "./meshes.js";
 import { snapshotOf } from "./snapshot.js";
 
 export interface WriteOptions {
-  /** From `thickBones` or `thickBones3d`. A `.rig.json` keeps its descriptors. An OBJ gets its mesh, and so does a GLB, where a solid body replaces the rig's own meshes. */
+  /**
+   * From `thickBones` or `thickBones3d`. A `.rig.json` keeps its descriptors. An OBJ gets its mesh, and so does a GLB,
+   * where a solid body replaces the rig's own meshes.
+   */
   readonly body?: Body | Body3d;
   /** The rate for motion that has to be sampled. Default: the clip's own. */
   readonly fps?: number;

@@ -1,4 +1,5 @@
-// A description on its way from the server to the page: the length of some JSON, that JSON, and its typed arrays as they are.
+// A description on its way from the server to the page: the length of some JSON, that JSON, and its typed arrays as
+// they are.
 
 import type { RigDescription } from "../model/description.js";
 

@@ -22,7 +22,9 @@ export function besideFile(from: string, path: string): string {
   return /^([a-z]+:|\/)/i.test(path) ? path : from.replace(/[^/\\]*$/, "") + path;
 }
 
-/** Files handed over with the model. Dropped files have lost their folders, so the longest matching end of a path wins. */
+/**
+ * Files handed over with the model. Dropped files have lost their folders, so the longest matching end of a path wins.
+ */
 export function filesInMemory(files: Readonly<Record<string, FileSource>>): SideFiles {
   const partsOf = (path: string): string[] => path.toLowerCase().split(/[/\\]/).reverse();
   const entries = Object.entries(files).map(([path, source]) => ({ parts: partsOf(path), source }));

@@ -7,7 +7,10 @@ const PREDEFINED = { amp: "&", lt: "<", gt: ">", quot: '"', apos: "'" };
 const DECLARATION = /<!--[^]*?(?:-->|$)|<!ENTITY\s+([^\s"'<>%]+)\s+(?:"([^"]*)"|'([^']*)')/g;
 const REFERENCE = /&([^\s&;<]{1,200});/g;
 
-/** Returns the function that replaces the references in a value on some line. Each use of a declared entity counts toward the limit. */
+/**
+ * Returns the function that replaces the references in a value on some line. Each use of a declared entity counts
+ * toward the limit.
+ */
 export function entityDecoder(text: string, reading: Reading): (value: string, line: number) => string {
   const declared = new Map<string, string>();
   for (const [, name, double, single] of text.includes("<!ENTITY") ? text.matchAll(DECLARATION) : [])

@@ -119,7 +119,8 @@ function parseOrdered(text: string, reading: Reading, lineAt: (offset: number) =
     ignorePiTags: true,
     captureMetaData: true,
     processEntities: false,
-    // The parser refuses or renames tags such as <constructor>, which a prefix makes ordinary. It is asked twice for some.
+    // The parser refuses or renames tags such as <constructor>, which a prefix makes ordinary. It is asked twice for
+    // some.
     transformTagName: (tag) => (tag.startsWith("<") ? tag : `<${tag}`),
     jPath: false,
     maxNestedTags: reading.limits.nesting,
@@ -159,7 +160,10 @@ function checkWellFormed(text: string, reading: Reading, lineAt: (offset: number
   );
 }
 
-/** Enforces the limits of nesting and nodes with a line, which the parser cannot give. Returns the innermost tag left open. */
+/**
+ * Enforces the limits of nesting and nodes with a line, which the parser cannot give. Returns the innermost tag left
+ * open.
+ */
 function scanNesting(
   text: string,
   reading: Reading,

@@ -10,7 +10,10 @@ export interface Kernel<Exports> {
 /** Where a kernel's memory is ours to use. Address 0 means none. */
 export const FIRST_ADDRESS = 1024;
 
-/** Returns what starts a kernel on first use. That gives null where there is no SIMD, or a page's security policy forbids it. */
+/**
+ * Returns what starts a kernel on first use. That gives null where there is no SIMD, or a page's security policy
+ * forbids it.
+ */
 export function lazyKernel<Exports>(bytes: readonly number[]): () => Kernel<Exports> | null {
   let kernel: Kernel<Exports> | null | undefined;
   return () => (kernel === undefined ? (kernel = start(bytes)) : kernel);

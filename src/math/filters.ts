@@ -1,6 +1,7 @@
 /**
- * A second-order Butterworth low-pass, run forward and then backward, so that it has no lag. Its gain at a frequency f is
- * 1 / (1 + (tan(πf/fps) / tan(π cutoff/fps))⁴). The ends are continued by point reflection, which keeps a ramp straight.
+ * A second-order Butterworth low-pass, run forward and then backward, so that it has no lag. Its gain at a frequency f
+ * is 1 / (1 + (tan(πf/fps) / tan(π cutoff/fps))⁴). The ends are continued by point reflection, which keeps a ramp
+ * straight.
  */
 export function zeroPhaseButterworth(values: readonly number[], cutoff: number, fps: number): number[] {
   const k = Math.tan((Math.PI * cutoff) / fps);

@@ -1,4 +1,7 @@
-/** Stores a direction as a vertex's normal. Where the surface has collapsed or overflowed and there is none, it points along z. */
+/**
+ * Stores a direction as a vertex's normal. Where the surface has collapsed or overflowed and there is none, it points
+ * along z.
+ */
 export function putUnit(normals: Float32Array, vertex: number, x: number, y: number, z: number): void {
   const squared = x * x + y * y + z * z;
   const factor = 1 / Math.sqrt(squared);

@@ -1,4 +1,5 @@
-// Closed polygons in a plane, whose first point is not repeated at their end. They may be concave, and may cross themselves.
+// Closed polygons in a plane, whose first point is not repeated at their end. They may be concave, and may cross
+// themselves.
 
 import { orient2d } from "robust-predicates";
 import { commonPoints } from "./segments.js";

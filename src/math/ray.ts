@@ -45,7 +45,9 @@ export function castRay({ origin, direction: [dx, dy, dz] }: Ray, p: Float32Arra
   return hit;
 }
 
-/** How many times a closed mesh wraps a point, from the solid angles of its triangles. Overlapping parts count twice. */
+/**
+ * How many times a closed mesh wraps a point, from the solid angles of its triangles. Overlapping parts count twice.
+ */
 // prettier-ignore
 export function windingNumber([x, y, z]: Vec3, p: Float32Array, indices: Uint32Array): number {
   let sum = 0;

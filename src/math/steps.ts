@@ -5,7 +5,9 @@ import { add, type Vec3 } from "./vector.js";
 
 export const STEP_TYPES = ["translate", "rotate", "scale"] as const;
 
-/** A move by `amount` along `axis`, a turn by `amount` degrees about it, or a scale of the axes in which it is not 0. */
+/**
+ * A move by `amount` along `axis`, a turn by `amount` degrees about it, or a scale of the axes in which it is not 0.
+ */
 export interface Step {
   readonly type: (typeof STEP_TYPES)[number];
   readonly axis: Vec3;
@@ -34,7 +36,10 @@ export function combine(outer: Placement, inner: Placement): Placement {
   };
 }
 
-/** Multiplies `base` by each step from the right. Where they shear, `sheared` is the exact matrix and `placement` its fit. */
+/**
+ * Multiplies `base` by each step from the right. Where they shear, `sheared` is the exact matrix and `placement` its
+ * fit.
+ */
 export function applySteps(base: Placement, steps: readonly Step[]): { placement: Placement; sheared: Mat4 | null } {
   let placement = base;
   let sheared: Mat4 | null = null;

@@ -142,8 +142,9 @@ function loopEdge(a: number, b: number, thirds: readonly number[]): Terms {
 }
 
 /**
- * Zorin, Schröder and Sweldens's rules: an end that is not regular gives the stencil, and two of a kind give their mean,
- * which for two regular ends is the eight-point butterfly. A boundary is the four-point curve through its own vertices.
+ * Zorin, Schröder and Sweldens's rules: an end that is not regular gives the stencil, and two of a kind give their
+ * mean, which for two regular ends is the eight-point butterfly. A boundary is the four-point curve through its own
+ * vertices.
  */
 function butterflyEdge(a: number, b: number, fanA: Fan | null, fanB: Fan | null): Terms {
   if (!fanA || !fanB)
@@ -187,7 +188,9 @@ function interiorWeights(valence: number, place: number): number[] {
   });
 }
 
-/** The same for an open fan. Its first two waves shrink by a half and a quarter, as they do round an interior vertex. */
+/**
+ * The same for an open fan. Its first two waves shrink by a half and a quarter, as they do round an interior vertex.
+ */
 function boundaryWeights(size: number, place: number): number[] {
   const sectors = size - 1;
   const angle = Math.PI / sectors;

@@ -39,7 +39,9 @@ export function placementOf(matrix: Mat4): Placement {
   };
 }
 
-/** Every transform is written out field by field: spreading gives V8 a new shape each time, and slows all who read it. */
+/**
+ * Every transform is written out field by field: spreading gives V8 a new shape each time, and slows all who read it.
+ */
 export function withMatrix(placement: Placement): Transform {
   const { position, rotation, scale } = placement;
   return { position, rotation, scale, matrix: unsigned(matrixOf(placement)) };

@@ -1,7 +1,7 @@
 import { checkAt, checkNotNegative, checkNumbers, checkVector } from "./check-values.js";
 import type { BoneDescription } from "./description.js";
-import type { Color } from "./mesh-description.js";
 import { RigError, show } from "./errors.js";
+import type { Color } from "./mesh-description.js";
 import type { BoneModel, Model, NodeModel } from "./model.js";
 import { distinctNames, suggest } from "./names.js";
 import { treeOrder } from "./tree-order.js";

@@ -1,4 +1,5 @@
 import { isUnit } from "../math/quaternion.js";
+import { checkMoves } from "./check-moves.js";
 import {
   CHECK_PROPERTY,
   checkChoice,
@@ -16,7 +17,6 @@ import {
 } from "./check-values.js";
 import type { ClipDescription, TrackDescription } from "./description.js";
 import { count, RigError, show } from "./errors.js";
-import { checkMoves } from "./check-moves.js";
 import type { ClipModel, ControlScript, Model, TrackModel } from "./model.js";
 import { unknownName } from "./names.js";
 

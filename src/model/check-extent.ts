@@ -5,7 +5,10 @@ import type { Model } from "./model.js";
 /** Volumes multiply three lengths, and must still be finite. */
 const LARGEST = 1e90;
 
-/** Numbers that are each finite can overflow as they multiply down a tree. This bounds every pose that the model itself asks for. */
+/**
+ * Numbers that are each finite can overflow as they multiply down a tree. This bounds every pose that the model itself
+ * asks for.
+ */
 export function checkExtent(
   { name: file, nodes, bones, controls, clips, start }: Model,
   lineOf: (node: number) => number | undefined,

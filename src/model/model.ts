@@ -2,10 +2,10 @@
 // It never changes, so any number of live rigs can share one.
 
 import type { JointLimit } from "../math/joint-limit.js";
+import type { Step } from "../math/steps.js";
 import type { Placement } from "../math/transform.js";
 import type { Vec3 } from "../math/vector.js";
 import type { Axis } from "../math/view.js";
-import type { Step } from "../math/steps.js";
 import type { ControlIndex } from "./check-controls.js";
 import type { PoseModel } from "./check-layers.js";
 import type { BodyDescription, Layer, MoveDescription, Schedule } from "./description.js";

@@ -7,7 +7,10 @@ import type { Rig } from "../rig/rig.js";
 export interface LiveWindow {
   /** The seconds to keep. Default 4. */
   readonly window?: number;
-  /** `rig` (the default) stamps samples with the rig's time; `wall` with seconds since subscription, for a rig moved by hand or by a feed. */
+  /**
+   * `rig` (the default) stamps samples with the rig's time; `wall` with seconds since subscription, for a rig moved by
+   * hand or by a feed.
+   */
   readonly clock?: "rig" | "wall";
   /** Default: animation frames in a browser, timers elsewhere. */
   readonly scheduler?: SchedulerLike;

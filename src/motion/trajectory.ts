@@ -20,7 +20,9 @@ export interface TrajectoryOptions extends Targets, TimeRange {}
 const SMALL_STEP = 1e-4;
 export const MAX_SAMPLES = 5_000_000;
 
-/** Samples a stretch of time on a copy of the rig's pose, with its current clip and edits. The live rig is untouched. */
+/**
+ * Samples a stretch of time on a copy of the rig's pose, with its current clip and edits. The live rig is untouched.
+ */
 export function trajectory(rig: Rig, options: TrajectoryOptions = {}): Sample[] {
   const { size, samples } = plan(rig, options);
   if (size <= MAX_SAMPLES) return [...samples];

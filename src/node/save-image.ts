@@ -15,7 +15,10 @@ export interface ImageOptions extends CastOptions {
   readonly grid?: boolean;
 }
 
-/** Saves a shaded picture of a rig as it is now: a PNG or, for a name that ends in .svg, an SVG that holds one. Returns warnings. */
+/**
+ * Saves a shaded picture of a rig as it is now: a PNG or, for a name that ends in .svg, an SVG that holds one. Returns
+ * warnings.
+ */
 export async function saveImage(rig: Rig, path: string, options: ImageOptions = {}): Promise<string[]> {
   checkFields(options, [...CAST_FIELDS, "width", "height", "grid"], "the image's options");
   if (/\.(?!png$|svg$)\w+$/i.test(path))

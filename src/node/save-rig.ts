@@ -1,10 +1,13 @@
 import { fileURLToPath } from "node:url";
+import { WRITE_FORMATS, writeRig, type WriteOptions } from "../export/write-rig.js";
 import { located, RigError } from "../model/errors.js";
 import type { Rig } from "../rig/rig.js";
-import { WRITE_FORMATS, writeRig, type WriteOptions } from "../export/write-rig.js";
 import { writeAtomically } from "./write-atomically.js";
 
-/** Writes a rig in the format that the extension names. Returns what that format cannot hold. A failure leaves the old file. */
+/**
+ * Writes a rig in the format that the extension names. Returns what that format cannot hold. A failure leaves the old
+ * file.
+ */
 export async function saveRig(rig: Rig, file: string | URL, options: WriteOptions = {}): Promise<string[]> {
   const path = typeof file === "string" ? file : fileURLToPath(file);
   const format = WRITE_FORMATS.find((extension) => path.toLowerCase().endsWith(`.${extension.split(".").at(-1)}`));

@@ -2,7 +2,9 @@ import { appendSvg } from "../dom/elements.js";
 
 const LEGEND = { row: 20, swatch: 16, perCharacter: 6.6, gap: 14, left: 8, longestName: 40 };
 
-/** Draws names with their colours in rows, and returns the height and each name's text. A `note` follows its name uncut. */
+/**
+ * Draws names with their colours in rows, and returns the height and each name's text. A `note` follows its name uncut.
+ */
 export function drawLegend(
   parent: Element,
   entries: readonly { name: string; color: string; note?: string }[],

@@ -9,7 +9,10 @@ import { drawRows, type RowPlotOptions } from "./plot-rows.js";
 import { slidingPlot } from "./sliding.js";
 import { timeCursor } from "./time-cursor.js";
 
-/** Plots the rows of an analysis, with a cursor at the rig's time. A drag on it moves that time, after calling `onScrub`. */
+/**
+ * Plots the rows of an analysis, with a cursor at the rig's time. A drag on it moves that time, after calling
+ * `onScrub`.
+ */
 export function motionPlot(
   rig: Rig,
   rows: readonly Row[],

@@ -32,7 +32,9 @@ export class Placed {
     return covers(this.across, pixel) ? this.x + pixel : null;
   }
 
-  /** The value under a pixel of the whole picture, or at the nearer end, and how far outside the panel that pixel is. */
+  /**
+   * The value under a pixel of the whole picture, or at the nearer end, and how far outside the panel that pixel is.
+   */
   valueAt(x: number, y: number): { value: number; gap: number } {
     const [left, right] = this.across.range as number[];
     const inside = Math.min(right, Math.max(left, x - this.x));

@@ -13,7 +13,9 @@ export const HEADROOM = 0.15;
 /** The time axis moves on by this share of its length at once. */
 const PAGE = 0.25;
 
-/** Returns the function that shows a sliding window in `holder`. It draws new axes only when the old ones will not do. */
+/**
+ * Returns the function that shows a sliding window in `holder`. It draws new axes only when the old ones will not do.
+ */
 export function slidingPlot<Item extends { time: number }>(
   holder: HTMLElement,
   window: number,

@@ -119,7 +119,9 @@ export function controlJoint(
   };
 }
 
-/** The engine measures a turn within ±180°, so a range is put round its middle, and a whole turn or more is no limit. */
+/**
+ * The engine measures a turn within ±180°, so a range is put round its middle, and a whole turn or more is no limit.
+ */
 function centred(min: number, max: number): { range: readonly [number, number] | null; middle: number } {
   const half = ((max - min) / 2) * DEGREE;
   return max - min < 359 ? { range: [-half, half], middle: (min + max) / 2 } : { range: null, middle: 0 };

@@ -16,7 +16,10 @@ export interface Limp {
   readonly tops: ReadonlyMap<number, Frame>;
 }
 
-/** Builds a rig's links in a simulation, steps it, and reads it back. Joints take only rotations from it, so bones keep their lengths. */
+/**
+ * Builds a rig's links in a simulation, steps it, and reads it back. Joints take only rotations from it, so bones keep
+ * their lengths.
+ */
 export class Fall {
   private readonly nodes = new Map<number, Partial<Placement>>();
   private readonly controls = new Map<number, number>();

@@ -1,6 +1,9 @@
 import { add, dot, scaled, ZERO, type Vec3 } from "../math/vector.js";
 
-/** Some bodies as three sums, from which their inertia about any point follows: of m, of m x, and of m x² with their own. */
+/**
+ * Some bodies as three sums, from which their inertia about any point follows: of m, of m x, and of m x² with their
+ * own.
+ */
 export type Masses = readonly [mass: number, moment: Vec3, second: number];
 
 export const NO_MASSES: Masses = [0, ZERO, 0];

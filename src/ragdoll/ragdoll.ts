@@ -42,7 +42,10 @@ export interface RagdollOptions extends Surroundings {
   readonly from?: string;
   /** Whether the top stays attached to what is above it. Default: true for a part, and for a rig with controls. */
   readonly pinned?: boolean;
-  /** Its capsules give the masses and the contacts. Default: a machine's own meshes, else thick bones, fitted to any skin. */
+  /**
+   * Its capsules give the masses and the contacts. Default: a machine's own meshes, else thick bones, fitted to any
+   * skin.
+   */
   readonly body?: Body3d;
   /** Its clock. With null, it moves only by `advance`. Default: animation frames in a browser, timers elsewhere. */
   readonly scheduler?: SchedulerLike | null;

@@ -7,7 +7,10 @@ import type { Setting } from "./simulation.js";
 export interface Surroundings {
   /** Its height along the up axis, or null for none. Default: 0, or just under a rig that hangs below that. */
   readonly ground?: number | null;
-  /** In the rig's lengths a second squared. Default: 9.81 m/s², taking a rig of unknown or unlikely size to be a person's. */
+  /**
+   * In the rig's lengths a second squared. Default: 9.81 m/s², taking a rig of unknown or unlikely size to be a
+   * person's.
+   */
   readonly gravity?: number;
   /** The fixed time step. Default 1/240 s. */
   readonly step?: number;

@@ -7,7 +7,9 @@ import { Deformer } from "../surface/skin/deformer.js";
 import { capsuleOf } from "../surface/solid/capsule.js";
 import type { Body3d } from "../surface/solid/thick-bones-3d.js";
 
-/** What gives a node its mass and its contacts, in the world: a limb's capsule, or the points of a part's convex hull. */
+/**
+ * What gives a node its mass and its contacts, in the world: a limb's capsule, or the points of a part's convex hull.
+ */
 export type Shape = { readonly node: number } & (
   { readonly limb: Limb; readonly capsule: Capsule } | { readonly points: readonly Vec3[] }
 );

@@ -30,12 +30,20 @@ export interface Setting {
 }
 
 const DENSITY = 1000;
-/** Every link has this much more, in kg and kg m², and a share of what hangs from it, so that none is too light for the solver. */
+/**
+ * Every link has this much more, in kg and kg m², and a share of what hangs from it, so that none is too light for the
+ * solver.
+ */
 const LEAST = { mass: 0.1, inertia: 0.001, share: 0.02 };
-/** The part of its speed that a joint loses in a second, as flesh and bearings make it do, and that a link loses of its spin. */
+/**
+ * The part of its speed that a joint loses in a second, as flesh and bearings make it do, and that a link loses of its
+ * spin.
+ */
 const JOINT_FRICTION = 3;
 const SPIN_DAMPING = 0.3;
-/** A heap can tremble and creep for long. Once it has been slow for a while, its damping grows by this much a second. */
+/**
+ * A heap can tremble and creep for long. Once it has been slow for a while, its damping grows by this much a second.
+ */
 const CALMING = { slowerThan: 0.5, after: 1, rate: 15 };
 /** It rests when no link has gone farther than this, at a person's size, for this long. */
 const REST = { metres: 0.008, degrees: 2, seconds: 0.5 };
@@ -239,7 +247,10 @@ export class Simulation {
     };
   }
 
-  /** Hulls overlap at a machine's joints, and so do neighbouring capsules. Others that start deep in each other would fly apart. */
+  /**
+   * Hulls overlap at a machine's joints, and so do neighbouring capsules. Others that start deep in each other would
+   * fly apart.
+   */
   private touches(first: number, second: number): boolean {
     const [a, b, key] = [this.shapes.get(first), this.shapes.get(second), `${first} ${second}`];
     if (!a || !b) return true;

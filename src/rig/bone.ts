@@ -1,11 +1,11 @@
 import type { Transform } from "../math/transform.js";
 import { magnitude } from "../math/vector.js";
 import { checkFields, checkNotNegative } from "../model/check-values.js";
-import type { Color } from "../model/mesh-description.js";
-import { setBoneLength } from "./bone-length.js";
 import { RigError, show } from "../model/errors.js";
+import type { Color } from "../model/mesh-description.js";
 import type { BoneModel } from "../model/model.js";
 import { Input } from "../stream/input.js";
+import { setBoneLength } from "./bone-length.js";
 import { bonePose, sameBone, type BonePose } from "./bone-pose.js";
 import type { NodeEdits } from "./node-edits.js";
 import type { RigNode } from "./node.js";

@@ -1,8 +1,8 @@
 import { ClipSampler } from "../animation/clip-sampler.js";
 import type { Mat4 } from "../math/transform.js";
 import type { ClipModel, Model } from "../model/model.js";
-import type { PoseInputs } from "./pose-inputs.js";
 import { packPlacement } from "./packed.js";
+import type { PoseInputs } from "./pose-inputs.js";
 
 /** Keeps each node's packed local placement up to date on demand. A node that only the clip moves takes a fast path. */
 export class Locals {
@@ -56,7 +56,9 @@ export class Locals {
     return moved;
   }
 
-  /** Samples the whole clip in one pass, for a reader that is about to need all of it, unless it has begun node by node. */
+  /**
+   * Samples the whole clip in one pass, for a reader that is about to need all of it, unless it has begun node by node.
+   */
   sampleAll(): void {
     if (this.allSampledAt === this.tick || this.anySampledAt === this.tick) return;
     this.allSampledAt = this.tick;

@@ -1,3 +1,4 @@
+import type { JointLimit } from "../math/joint-limit.js";
 import {
   sameTransform,
   transformPoint,
@@ -6,14 +7,13 @@ import {
   type Placement,
   type Transform,
 } from "../math/transform.js";
-import type { JointLimit } from "../math/joint-limit.js";
 import type { Vec3 } from "../math/vector.js";
 import { checkEdit, checkVector } from "../model/check-values.js";
 import type { JointLimitDescription, TransformEdit, VectorLike } from "../model/description.js";
 import { RigError, show } from "../model/errors.js";
+import type { Mesh, Skin } from "../model/mesh-description.js";
 import { Input } from "../stream/input.js";
 import { Stream } from "../stream/stream.js";
-import type { Mesh, Skin } from "../model/mesh-description.js";
 import { colorOf, textureMatrixOf, weightsOf } from "./appearance.js";
 import { LimitInput } from "./limit-input.js";
 import type { RigState } from "./rig-state.js";

@@ -6,8 +6,8 @@
 // Masking an index to 24 bits tells V8 that offsets cannot overflow, which spares it a check on each.
 
 import type { Quat } from "../math/quaternion.js";
-import type { Vec3 } from "../math/vector.js";
 import { multiply, nearestFit, type Mat4, type Placement, type Transform } from "../math/transform.js";
+import type { Vec3 } from "../math/vector.js";
 
 /** How up to date a node's world transform is. The matrix comes first; only streams need the product. */
 export const enum State {
@@ -126,7 +126,9 @@ export function markSheared({ products }: Packed, node: number): void {
   products[node * 8 + 7] = Fit.Sheared;
 }
 
-/** Then multiplies the rotations and the scales down the same nodes. That is exact until an uneven scale has a child. */
+/**
+ * Then multiplies the rotations and the scales down the same nodes. That is exact until an uneven scale has a child.
+ */
 // prettier-ignore
 export function composeProducts(packed: Packed, nodes: Int32Array, from: number, to: number): void {
   const { parents, placements: p, products: q, states } = packed;

@@ -4,7 +4,6 @@ import { unsigned, withMatrix, type Transform } from "../math/transform.js";
 import type { ClipModel, LayerModel, Model } from "../model/model.js";
 import { Locals } from "./locals.js";
 import type { NodeEdits } from "./node-edits.js";
-import { nodesByControl } from "./steps.js";
 import {
   composeMatrices,
   composeProducts,
@@ -18,6 +17,7 @@ import {
 } from "./packed.js";
 import type { Playback, PlaybackOf } from "./playback.js";
 import { PoseInputs } from "./pose-inputs.js";
+import { nodesByControl } from "./steps.js";
 import { Watchers, WorldWatchers } from "./watchers.js";
 
 /** How many transforms a rig has computed since it was made. */

@@ -23,7 +23,10 @@ interface Events {
   feed: FeedEvent;
 }
 
-/** Server-sent events in which only the latest of each type counts. A page that is slow to read misses some, and nothing queues. */
+/**
+ * Server-sent events in which only the latest of each type counts. A page that is slow to read misses some, and nothing
+ * queues.
+ */
 export class Broadcast {
   private readonly latest = new Map<string, string>();
   /** With the types that each page is still owed. */

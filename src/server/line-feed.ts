@@ -7,7 +7,10 @@ import type { FeedEvent } from "./events.js";
 const MILLISECONDS_AN_EVENT = 10;
 const LONGEST_LINE = 2 ** 22;
 
-/** Reads JSON lines as fast as they come, keeps the latest value of each joint, and announces those a hundred times a second at most. */
+/**
+ * Reads JSON lines as fast as they come, keeps the latest value of each joint, and announces those a hundred times a
+ * second at most.
+ */
 export function readLines(input: Readable, currentRig: () => Rig, announce: (event: FeedEvent) => void): void {
   const [nodes, controls] = [new Map<string, TransformEdit>(), new Map<string, number>()];
   let [status, hasEnded, unfinished] = [NO_MESSAGES, false, ""];

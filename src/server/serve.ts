@@ -22,7 +22,9 @@ const HEADERS = {
     "default-src 'self'; script-src 'self' 'wasm-unsafe-eval'; style-src 'self' 'unsafe-inline'; img-src 'self' data: blob:; connect-src 'self' ws: wss:; frame-ancestors 'none'",
 };
 
-/** Serves the page, the model and its events on loopback, and returns the address. No request ever names a file on disk. */
+/**
+ * Serves the page, the model and its events on loopback, and returns the address. No request ever names a file on disk.
+ */
 export async function serve(
   port: number,
   model: () => readonly Uint8Array[] | null,
@@ -60,7 +62,10 @@ export async function serve(
   return `http://127.0.0.1:${(server.address() as AddressInfo).port}/`;
 }
 
-/** Another site can make a browser call loopback, by a name of its own or from its own page. Its port may differ behind an SSH tunnel. */
+/**
+ * Another site can make a browser call loopback, by a name of its own or from its own page. Its port may differ behind
+ * an SSH tunnel.
+ */
 function isOwn({ headers: { host = "", origin } }: IncomingMessage): boolean {
   return (
     /^(127\.0\.0\.1|localhost)(:\d+)?$/i.test(host) &&

@@ -1,8 +1,8 @@
 import type { Observer } from "rxjs";
 import { write, type WriteTarget } from "./commit.js";
 import { Lifetime } from "./lifetime.js";
-import { Slot } from "./slot.js";
 import type { Equals } from "./signal.js";
+import { Slot } from "./slot.js";
 import { Stream } from "./stream.js";
 
 /** A stream you can write to: with `set`, or by subscribing it to any observable (a feed). */

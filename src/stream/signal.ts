@@ -110,13 +110,18 @@ export class Signal<T> {
     }
   }
 
-  /** Its lifetime may have ended. The next update settles the flag, which until then keeps its owner from delivering. */
+  /**
+   * Its lifetime may have ended. The next update settles the flag, which until then keeps its owner from delivering.
+   */
   checkForEnd(): void {
     this.invalidate();
     this.flags |= Flag.Ended;
   }
 
-  /** `invalidate`, for an owner of many signals with no sources, which promises to `publish` or `deliver` each at the commit. */
+  /**
+   * `invalidate`, for an owner of many signals with no sources, which promises to `publish` or `deliver` each at the
+   * commit.
+   */
   invalidateForOwner(): void {
     if (this.dependents === null) this.flags |= Flag.Dirty;
     else this.invalidate();

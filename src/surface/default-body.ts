@@ -2,8 +2,8 @@
 // people: a fraction of each bone's own length would give a thin spine and swollen thighs.
 
 import { DEGREE } from "../math/vector.js";
-import type { Anatomy } from "./anatomy.js";
 import type { Descriptor } from "../model/description.js";
+import type { Anatomy } from "./anatomy.js";
 import type { Limb } from "./skeleton.js";
 
 const HEAD = { halfWidth: 0.046, halfHeight: 0.056, neck: 0.021 };

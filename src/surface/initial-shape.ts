@@ -1,8 +1,8 @@
 import { DEGREE } from "../math/vector.js";
+import type { Descriptor, Sides } from "../model/description.js";
 import type { Anatomy } from "./anatomy.js";
 import { defaultProfiles, descriptorsOf } from "./default-body.js";
 import type { Side } from "./flat-geometry.js";
-import type { Descriptor, Sides } from "../model/description.js";
 import type { Layout } from "./layout.js";
 import type { Limb } from "./skeleton.js";
 

@@ -30,7 +30,9 @@ export interface Layout {
   readonly outlines: readonly (readonly Step[])[];
 }
 
-/** Decides once, in the rest pose, which bones are neighbours. `joins` says whether a limb shares its parent's outline. */
+/**
+ * Decides once, in the rest pose, which bones are neighbours. `joins` says whether a limb shares its parent's outline.
+ */
 export function layOut(
   limbs: readonly Limb[],
   planeAt: (fork: readonly Limb[]) => ViewPlane,

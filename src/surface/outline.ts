@@ -1,8 +1,8 @@
 import { dot, type Vec2 } from "../math/vector.js";
 import type { ViewPlane } from "../math/view.js";
+import type { Descriptor, Sides } from "../model/description.js";
 import type { BonePose } from "../rig/bone-pose.js";
 import { cap, flatten, type Side } from "./flat-geometry.js";
-import type { Descriptor, Sides } from "../model/description.js";
 import type { Layout, Step } from "./layout.js";
 import type { Limb } from "./skeleton.js";
 

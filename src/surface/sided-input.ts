@@ -1,9 +1,9 @@
 import { checkSides, type Check } from "../model/check-body.js";
+import type { AllSides, Sides } from "../model/description.js";
 import { Cell, Input } from "../stream/input.js";
 import type { Lifetime } from "../stream/lifetime.js";
 import { sameData } from "../stream/same-data.js";
 import type { AnyStream, Stream } from "../stream/stream.js";
-import type { AllSides, Sides } from "../model/description.js";
 
 export type SidesCell<T> = Cell<AllSides<T>, Partial<AllSides<T>>, Partial<AllSides<T>>>;
 

@@ -9,7 +9,10 @@ import type { Rig } from "../rig/rig.js";
 export interface BindOptions {
   /** The object's name for each node whose name it does not share. */
   readonly names?: Readonly<Record<string, string>>;
-  /** `local` (the default) copies local transforms. `world` matches world transforms, within the root, where the two trees differ. */
+  /**
+   * `local` (the default) copies local transforms. `world` matches world transforms, within the root, where the two
+   * trees differ.
+   */
   readonly space?: "local" | "world";
 }
 
@@ -20,7 +23,10 @@ export interface Binding {
   dispose(): void;
 }
 
-/** Drives your own three.js objects from a rig, by name: all under `root`, the bones of any skinned mesh, and morph targets. */
+/**
+ * Drives your own three.js objects from a rig, by name: all under `root`, the bones of any skinned mesh, and morph
+ * targets.
+ */
 export function bindObject(rig: Rig, root: Object3D, options: BindOptions = {}): Binding {
   const { names = {}, space = "local" } = checkFields(options, ["names", "space"], "the binding's options");
   checkChoice(space, ["local", "world"], "the space");

@@ -19,8 +19,8 @@ import {
 import { OrbitControls } from "three/addons/controls/OrbitControls.js";
 import { across, add, clamp, scaled, subtract, ZERO, type Vec2, type Vec3 } from "../math/vector.js";
 import { viewPlane, type Axis } from "../math/view.js";
-import type { CameraState } from "./camera-state.js";
 import { distanceToSee, FIELD_OF_VIEW, frame, gridLines, lightDirection, type Framing } from "../view/stage/framing.js";
+import type { CameraState } from "./camera-state.js";
 
 /** Room for the flesh round the joints that are kept in the picture. */
 const MARGIN = 0.13;

@@ -36,7 +36,9 @@ export interface View3dOptions extends CastOptions {
   /** Pixels. Default 640 by 480. */
   readonly width?: number;
   readonly height?: number;
-  /** The ground's grid and shadow: false for none, or its height. Default: at 0, or under a rig that hangs below that. */
+  /**
+   * The ground's grid and shadow: false for none, or its height. Default: at 0, or under a rig that hangs below that.
+   */
   readonly grid?: boolean | number;
   /** Marks the joints in this input, and writes to it when the model is clicked. */
   readonly selection?: Input<Targets>;
@@ -65,7 +67,10 @@ export type View3d = Live<HTMLElement> & {
 const FIELDS = [...CAST_FIELDS, "width", "height", "grid", "selection", "trails", "contacts", "posing", "camera"];
 const CONTACT_COLOR = "#e03131";
 
-/** Shows a rig in 3D and keeps up with it. It draws at most once an animation frame, and only when something has changed. */
+/**
+ * Shows a rig in 3D and keeps up with it. It draws at most once an animation frame, and only when something has
+ * changed.
+ */
 export function view3d(rig: Rig, options: View3dOptions = {}): View3d {
   const { grid = true, selection, posing = true } = checkFields(options, FIELDS, "the view's options");
   const width = checkPositive(options.width ?? 640, "the width");

@@ -3,7 +3,9 @@ import { boundsOf, centreOf, type Bounds } from "./survey.js";
 
 export const MARGIN = 18;
 
-/** Maps a view's plane to pixels. It makes room for whatever it is shown and never zooms back in, so it does not pump. */
+/**
+ * Maps a view's plane to pixels. It makes room for whatever it is shown and never zooms back in, so it does not pump.
+ */
 export class Camera {
   /** Pixels to a unit of length. */
   scale = 1;

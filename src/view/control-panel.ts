@@ -11,7 +11,10 @@ import type { Input } from "../stream/input.js";
 const REACH: Record<string, number | undefined> = { deg: 180, rad: Math.PI };
 const UNITS: Record<string, string | undefined> = { deg: "°" };
 
-/** A slider and a number box for each control, bound both ways. With a selection, using one selects the node that it moves. */
+/**
+ * A slider and a number box for each control, bound both ways. With a selection, using one selects the node that it
+ * moves.
+ */
 export function controlPanel(rig: Rig, selection?: Input<Targets>): Live<HTMLElement> {
   const rows = rig.controls.map(controlRow);
   const style = `display: grid; grid-template-columns: minmax(0, auto) minmax(70px, 1fr) 5.5em 2em auto; align-items: center; gap: 3px 8px; font: 13px ${FONT}`;

@@ -18,7 +18,10 @@ export interface DataflowOptions {
 const HEADINGS = ["inputs", "locals", "worlds", "bones", "your streams"];
 const [ROW, COLUMN, TOP, LONGEST_LABEL] = [19, 205, 44, 19];
 
-/** Draws a rig's streams as a graph, and lights up those that the last change recomputed. It subscribes to all that it shows. */
+/**
+ * Draws a rig's streams as a graph, and lights up those that the last change recomputed. It subscribes to all that it
+ * shows.
+ */
 export function dataflow(rig: Rig, options: DataflowOptions = {}): Live<SVGSVGElement> {
   const { streams = {}, from } = checkFields(options, ["streams", "from"], "the dataflow's options");
   const { vertices, edges } = flowGraph(rig, from === undefined ? null : rig.node(from).index, streams);

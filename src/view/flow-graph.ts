@@ -14,7 +14,10 @@ export interface Vertex {
 
 const MOST_NODES = 200;
 
-/** What each stream means to depend on. The pose computes locals and worlds in arrays, so their edges come from the model. */
+/**
+ * What each stream means to depend on. The pose computes locals and worlds in arrays, so their edges come from the
+ * model.
+ */
 export function flowGraph(
   rig: Rig,
   from: number | null,

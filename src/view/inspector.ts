@@ -18,7 +18,10 @@ const SPACES = ["local", "world"] as const;
 type Space = (typeof SPACES)[number];
 type Property = keyof Placement;
 
-/** The last selected node's local and world transform, as numbers to read and to edit. An edit holds until it is released. */
+/**
+ * The last selected node's local and world transform, as numbers to read and to edit. An edit holds until it is
+ * released.
+ */
 export function inspector(rig: Rig, selection: Stream<Targets>): Live<HTMLElement> {
   const current = (): RigNode | null => {
     const { nodes = [], bones = [] } = selection.value;

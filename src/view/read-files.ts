@@ -50,7 +50,10 @@ export async function droppedOn({ items, files }: DataTransfer): Promise<Chosen[
   return found;
 }
 
-/** Opens the likeliest model among some files, with the rest as its scripts and side files. They never leave the browser. */
+/**
+ * Opens the likeliest model among some files, with the rest as its scripts and side files. They never leave the
+ * browser.
+ */
 export async function readFiles(
   chosen: readonly Chosen[],
   options: Omit<ReadOptions, "name">,

@@ -9,7 +9,8 @@ export type RigInput = Live<HTMLElement> & { readonly value: Rig };
 
 /**
  * Opens a file or a folder that is chosen, or dropped anywhere on the page, with any side files and scripts, and fires
- * `input`. A bad one shows its error, and the last good rig stays. A rig that it opened is disposed of when it is replaced.
+ * `input`. A bad one shows its error, and the last good rig stays. A rig that it opened is disposed of when it is
+ * replaced.
  */
 export function rigInput(initial: Rig, options: Omit<ReadOptions, "name"> = {}): RigInput {
   const status = html("span", { role: "status" });

@@ -1,7 +1,7 @@
 import { transformPoint } from "../math/transform.js";
-import type { Mesh } from "../model/mesh-description.js";
 import { vertexAt, type Vec2, type Vec3 } from "../math/vector.js";
 import { project, viewPlane, type View } from "../math/view.js";
+import type { Mesh } from "../model/mesh-description.js";
 import { boneIn } from "../rig/bone-pose.js";
 import { copyPose } from "../rig/driving.js";
 import type { Pose } from "../rig/pose.js";

@@ -1,5 +1,5 @@
-// npm run fuzz [-- ROUNDS [FIRST]]: in each round, damages every subject by that round's seed, reads it, and uses the rig.
-// The result must be a rig with finite poses, or our own error with a place.
+// npm run fuzz [-- ROUNDS [FIRST]]: in each round, damages every subject by that round's seed, reads it, and uses the
+// rig. The result must be a rig with finite poses, or our own error with a place.
 
 import assert from "node:assert/strict";
 import { writeFileSync } from "node:fs";

@@ -3,7 +3,10 @@ import { expect } from "vitest";
 import { expectNear } from "./checks.js";
 import { data } from "./files.js";
 
-/** Checks a rig against the world positions that another program computed, to 1e-4 of the model's size and their last digit. */
+/**
+ * Checks a rig against the world positions that another program computed, to 1e-4 of the model's size and their last
+ * digit.
+ */
 export function expectReferencePoses(rig, name) {
   const { poses } = JSON.parse(readFileSync(data(`reference/${name}.json`), "utf8"));
   expect(poses.length).toBeGreaterThan(0);

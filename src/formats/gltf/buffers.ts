@@ -8,7 +8,9 @@ export const MESHOPT = ["EXT_meshopt_compression", "KHR_meshopt_compression"];
 /** Meshopt packs nothing by more than half of this. */
 const MOST_PACKING = 2048;
 
-/** The bytes behind a `uri`: written into it, or in a file beside the model. Null, with a warning, where there are none. */
+/**
+ * The bytes behind a `uri`: written into it, or in a file beside the model. Null, with a warning, where there are none.
+ */
 export async function readUri(uri: Json, read: (path: string) => Promise<SideFile>): Promise<Uint8Array | null> {
   const text = uri.string();
   if (/^data:/i.test(text)) return fromBase64(text.slice(text.indexOf(",") + 1)) ?? uri.fail("the data is not base64");

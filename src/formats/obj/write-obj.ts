@@ -1,5 +1,5 @@
-import type { Model } from "../../model/model.js";
 import { CORNERS } from "../../model/mesh-description.js";
+import type { Model } from "../../model/model.js";
 import type { NamedSurface, Written } from "../writing.js";
 
 const KEYWORDS = { triangles: "f", lines: "l", points: "p" };

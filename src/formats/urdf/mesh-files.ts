@@ -1,10 +1,10 @@
 // STL, OBJ and COLLADA, through three.js's loaders. This module loads only when a mesh file has been found.
 
 import { Mesh, Texture, type BufferGeometry, type Color as ThreeColor, type Material, type Object3D } from "three";
-import { ColladaComposer } from "three/addons/loaders/collada/ColladaComposer.js";
-import { ColladaParser } from "three/addons/loaders/collada/ColladaParser.js";
 import { OBJLoader } from "three/addons/loaders/OBJLoader.js";
 import { STLLoader } from "three/addons/loaders/STLLoader.js";
+import { ColladaComposer } from "three/addons/loaders/collada/ColladaComposer.js";
+import { ColladaParser } from "three/addons/loaders/collada/ColladaParser.js";
 import { toSrgb } from "../../math/color.js";
 import type { Color } from "../../model/mesh-description.js";
 import { transformed, type Geometry } from "../geometry.js";

@@ -1,4 +1,5 @@
-// An interpolator of type `node` blends whole subtrees. Whatever differs between them gets an interpolator that follows it.
+// An interpolator of type `node` blends whole subtrees. Whatever differs between them gets an interpolator that follows
+// it.
 
 import type {
   BoneDescription,

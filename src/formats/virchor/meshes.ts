@@ -9,7 +9,9 @@ import { variantsOf, varies, warnOfLooks, type Blender } from "./blends.js";
 import type { SceneNode } from "./scene.js";
 import { readSubdivision } from "./subdivision.js";
 
-/** Gives the nodes, which are in the scene's order, their meshes. `boneNode` finds the node that a `<boneref>` means. */
+/**
+ * Gives the nodes, which are in the scene's order, their meshes. `boneNode` finds the node that a `<boneref>` means.
+ */
 export function readMeshes(
   scene: readonly SceneNode[],
   posed: readonly NodeDescription[],

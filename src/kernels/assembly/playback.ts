@@ -1,6 +1,6 @@
 // AssemblyScript: one frame of a clip, from keys to world transforms, two doubles at a time.
 // It does the sums of animation/clip-sampler.ts and rig/packed.ts in their order, so that all give the same bits.
-// rig/playback.ts lays out the memory.
+// rig/playback-layout.ts lays out the memory.
 
 /** Two nodes side by side: position, rotation and scale, and then the nine numbers of their local basis. */
 const PAIR: usize = 19 * 16;
@@ -14,7 +14,9 @@ function add(a: v128, b: v128): v128 { return f64x2.add(a, b); } // prettier-ign
 function sub(a: v128, b: v128): v128 { return f64x2.sub(a, b); } // prettier-ignore
 function mul(a: v128, b: v128): v128 { return f64x2.mul(a, b); } // prettier-ignore
 
-/** A group is 32 bytes: its fraction, its key, whether it turns, its count of targets, and where those and its keys are. */
+/**
+ * A group is 32 bytes: its fraction, its key, whether it turns, its count of targets, and where those and its keys are.
+ */
 export function sample(groups: usize, end: usize): void {
   for (let group = groups; group < end; group += 32) {
     const fraction = load<f64>(group), turns = load<i32>(group, 12), count = load<u32>(group, 16), targets = load<u32>(group, 20); // prettier-ignore
@@ -56,7 +58,10 @@ function dot(a: usize, b: usize): v128 {
   );
 }
 
-/** Two tracks at a time. Those whose keys are too far apart for the series are done again, so that this loop calls nothing. */
+/**
+ * Two tracks at a time. Those whose keys are too far apart for the series are done again, so that this loop calls
+ * nothing.
+ */
 // prettier-ignore
 function sampleRotations(targets: usize, end: usize, keys: usize, stride: usize, fraction: f64): void {
   storeTerms(fraction);

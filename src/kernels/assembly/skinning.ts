@@ -82,7 +82,8 @@ export function skin(
     }
     if (normals === 0) continue;
 
-    // Normals take the inverse transpose: the cofactors, with the determinant's sign. Scaling first keeps their squares in range.
+    // Normals take the inverse transpose: the cofactors, with the determinant's sign. Scaling first keeps their squares
+    // in range.
     const size = add(add(f32x4.abs(a), f32x4.abs(b)), f32x4.abs(c));
     const shrink = f32x4.div(f32x4.splat(1), inline.always(dot(size, f32x4.splat(1))));
     a = mul(a, shrink); b = mul(b, shrink); c = mul(c, shrink);

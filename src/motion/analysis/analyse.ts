@@ -15,7 +15,9 @@ export interface AnalysisOptions extends TimeRange {
   readonly lowPass?: number;
 }
 
-/** Measures a whole clip, on a copy of the pose with the rig's edits. The rows come quantity by quantity, in time order. */
+/**
+ * Measures a whole clip, on a copy of the pose with the rig's edits. The rows come quantity by quantity, in time order.
+ */
 export function analyse(rig: Rig, quantities: readonly Quantity[], options: AnalysisOptions = {}): Row[] {
   const { clip = rig.clip.value, lowPass } = checkFields(
     options,

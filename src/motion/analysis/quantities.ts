@@ -15,7 +15,10 @@ import { bend, probesFor } from "../measure.js";
 /** A node's name for its origin, or a bone for its tail. */
 export type Spot = string | { readonly bone: string };
 
-/** `in` names the node whose frame it is measured in; the default is the world. `derivative` gives its rate, or the rate of that. */
+/**
+ * `in` names the node whose frame it is measured in; the default is the world. `derivative` gives its rate, or the rate
+ * of that.
+ */
 export type Quantity = (
   | { readonly position: Spot; readonly in?: string }
   | { readonly velocity: Spot; readonly in?: string }
@@ -28,7 +31,10 @@ export type Quantity = (
   | { readonly euler: string; readonly order?: EulerOrder; readonly in?: string }
   | { readonly distance: readonly [Spot, Spot] }
   | { readonly control: string }
-  /** 1 while it is within `height` of its lowest and slower than `slowerThan`, else 0. Default: 3% of the skeleton's size, and 30% a second. */
+  /**
+   * 1 while it is within `height` of its lowest and slower than `slowerThan`, else 0. Default: 3% of the skeleton's
+   * size, and 30% a second.
+   */
   | { readonly footContact: Spot; readonly height?: number; readonly slowerThan?: number }
 ) & { readonly derivative?: 0 | 1 | 2 };
 

@@ -20,7 +20,10 @@ export interface Reading {
   readonly numbers: readonly number[];
 }
 
-/** The rows for one of up to three readings in a row. Rates are those of the parabola through them, or with two of the line. */
+/**
+ * The rows for one of up to three readings in a row. Rates are those of the parabola through them, or with two of the
+ * line.
+ */
 export function rowsAt(measure: Measure, near: readonly Reading[], own: Reading, least: readonly number[]): Row[] {
   if (near.length <= measure.order) return [];
   const [a, b, c] = near;
@@ -81,7 +84,10 @@ export function rangeOfMotion(rows: readonly Row[]): Range[] {
   });
 }
 
-/** At most `points` rows of each series: its ends, and the lowest and highest of each stretch between, so that no peak is lost. */
+/**
+ * At most `points` rows of each series: its ends, and the lowest and highest of each stretch between, so that no peak
+ * is lost.
+ */
 export function thin<T extends Pick<Row, "series" | "value">>(rows: readonly T[], points = 1000): T[] {
   const stretches = Math.max(1, Math.floor((checkPositive(points, "points") - 2) / 2));
   return [...bySeries(rows).values()].flatMap((own) => {
@@ -97,7 +103,9 @@ export function thin<T extends Pick<Row, "series" | "value">>(rows: readonly T[]
   });
 }
 
-/** Puts takes on one time axis: each from 0 (`start`, the default), from 0 to 100 (`percent`), or as they are (`none`). */
+/**
+ * Puts takes on one time axis: each from 0 (`start`, the default), from 0 to 100 (`percent`), or as they are (`none`).
+ */
 export function overlayTakes(
   takes: Readonly<Record<string, readonly Row[]>>,
   options: { align?: "start" | "percent" | "none" } = {},

@@ -12,7 +12,9 @@ export interface Message extends PoseModel {
   readonly unknown: readonly string[];
 }
 
-/** A pose, a ROS `JointState` (bare or from rosbridge), or values by control; as an object, or as JSON text or bytes. */
+/**
+ * A pose, a ROS `JointState` (bare or from rosbridge), or values by control; as an object, or as JSON text or bytes.
+ */
 export function readMessage(given: unknown, model: Model): Message {
   const parsed = parse(given);
   const message = parsed.op === "publish" ? parse(parsed.msg) : parsed;

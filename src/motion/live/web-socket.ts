@@ -16,7 +16,9 @@ export interface SocketOptions {
 /** Milliseconds before another try. It doubles with each failure in a row. */
 const WAIT = { first: 250, longest: 5000 };
 
-/** A WebSocket's messages. It connects while it has a subscriber, and again whenever the connection fails or is closed. */
+/**
+ * A WebSocket's messages. It connects while it has a subscriber, and again whenever the connection fails or is closed.
+ */
 export function webSocketSource(
   url: string,
   options: SocketOptions = {},

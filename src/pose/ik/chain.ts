@@ -64,7 +64,9 @@ export interface ChainData {
   readonly offset: Vec3;
 }
 
-/** One way to move: a turning node about one of its own axes, or a control by `unit` for each radian or chain length. */
+/**
+ * One way to move: a turning node about one of its own axes, or a control by `unit` for each radian or chain length.
+ */
 export type Freedom =
   { readonly turn: number; readonly axis: Vec3 } | { readonly control: number; readonly unit: number };
 

@@ -24,7 +24,10 @@ export interface Method<Wish, Status> {
   solve(chain: Chain, wish: Wish, start: Posture): { posture: Posture; status: Status };
 }
 
-/** Keeps part of a rig on a target, over its clip and over `set`. It is the stream of how near that is: null until there is a target. */
+/**
+ * Keeps part of a rig on a target, over its clip and over `set`. It is the stream of how near that is: null until there
+ * is a target.
+ */
 export class Constraint<Status> extends Stream<Status | null> {
   /** @internal */
   declare readonly lifetime: Lifetime;

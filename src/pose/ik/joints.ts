@@ -9,7 +9,9 @@ import { limbsOf, type Limb } from "../../surface/skeleton.js";
 import { pivotOf } from "../pivots.js";
 import type { Joints } from "./chain.js";
 
-/** For a machine, all its controls on the way; for a skeleton, the limb. `from` names the topmost node in place of that. */
+/**
+ * For a machine, all its controls on the way; for a skeleton, the limb. `from` names the topmost node in place of that.
+ */
 export function jointsToReach(model: Model, node: number, offset: Vec3, from: number | null): Joints {
   const path = pathTo(model, node);
   const below = belowOn(model, path, from);

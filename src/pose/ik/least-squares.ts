@@ -6,7 +6,7 @@ import type { Chain, Posture } from "./chain.js";
 import type { Goal } from "./goals.js";
 
 /** In radians or chain lengths. */
-export const CLOSE_ENOUGH = 1e-7;
+const CLOSE_ENOUGH = 1e-7;
 const MAX_ITERATIONS = 100;
 const LONGEST_STEP = 0.7;
 const PROBE = 1e-3;

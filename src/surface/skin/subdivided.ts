@@ -35,7 +35,9 @@ export function subdivided(control: Primitive): Subdivided {
   return known.get(control)!;
 }
 
-/** For a format with no subdivision: the finest level, with weights and morph targets subdivided as its positions are. */
+/**
+ * For a format with no subdivision: the finest level, with weights and morph targets subdivided as its positions are.
+ */
 export function withoutSubdivision(control: Primitive): Primitive {
   if (!control.subdivision) return control;
   const { steps, primitive } = subdivided(control);

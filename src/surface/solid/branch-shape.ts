@@ -11,7 +11,9 @@ export type Reach = (centre: Vec3, direction: Vec3, beside: readonly Limb[]) => 
 export interface BranchShapes {
   /** For each limb that starts at a branch. */
   readonly distances: Map<Limb, Required<AllSides<number>>>;
-  /** The stretch of each limb, in fractions of it, that lies clear of the branches. A ring outside it would fold back. */
+  /**
+   * The stretch of each limb, in fractions of it, that lies clear of the branches. A ring outside it would fold back.
+   */
   readonly clear: Map<Limb, [from: number, to: number]>;
 }
 

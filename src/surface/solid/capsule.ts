@@ -10,7 +10,9 @@ export interface Flesh {
   readonly distances: (bone: number) => AllSides<number>;
 }
 
-/** A limb's mean thickness from its axis, in its own lengths: of its descriptors or, with none, of its thinner joint. */
+/**
+ * A limb's mean thickness from its axis, in its own lengths: of its descriptors or, with none, of its thinner joint.
+ */
 export function radiusOf(limb: Limb, { descriptors, distances }: Flesh): number {
   const offsets = sidesOf(descriptors(limb.bone)).flatMap(offsetsOf);
   if (offsets.length > 0) return Math.max(0, mean(offsets.map(([, across]) => across)));

@@ -120,7 +120,9 @@ function restingSkins(model: Model): RestingSkin[] {
   });
 }
 
-/** The skin's edges, each with the limbs that its ends belong to: the nearest of those that their heaviest joint moves. */
+/**
+ * The skin's edges, each with the limbs that its ends belong to: the nearest of those that their heaviest joint moves.
+ */
 function edgesByLimb({ model, limbs }: Armature, skins: readonly RestingSkin[]): Map<Limb, [Vec3, Vec3][]> {
   const carried = model.nodes.map((): Limb[] => []);
   for (const limb of limbs) carried[model.bones[limb.bone].node].push(limb);

@@ -171,7 +171,8 @@ export class Branch extends Joint {
     const { head } = children[0];
 
     const headings = spokes.map(({ tube: { frame }, wedge, normal }) => {
-      // A bone that swings toward a pole has no heading of its own, so it keeps more and more of the one it had at rest.
+      // A bone that swings toward a pole has no heading of its own, so it keeps more and more of the one it had at
+      // rest.
       const seen = add(
         across(frame.direction, pole),
         withLength(cross(normal.world, pole), dot(frame.direction, pole) ** 2),

@@ -27,7 +27,9 @@ import { restFrames } from "./rest-frames.js";
 import { Solid, type SolidShape } from "./solid.js";
 import type { Armature } from "./topology.js";
 
-/** Options go over the body that the rig's description has, if any. `view` says which way the skeleton's start faces. */
+/**
+ * Options go over the body that the rig's description has, if any. `view` says which way the skeleton's start faces.
+ */
 export type Body3dOptions = Omit<BodyDescription, "chains">;
 
 type SidesInput<T> = Input<AllSides<T>, Partial<AllSides<T>>>;

@@ -73,7 +73,9 @@ export class Tube implements Piece {
     this.isStale = false;
   }
 
-  /** The flat outline's cap, all the way round. `way` is 1 at the tail and −1 at the head, and `end` is along the bone. */
+  /**
+   * The flat outline's cap, all the way round. `way` is 1 at the tail and −1 at the head, and `end` is along the bone.
+   */
   private writeCap(ring: Float64Array, way: number, end: number, positions: Float32Array, start: number): void {
     const [left, front, right, back] = [0, 1, 2, 3].map((side) => (3 * AROUND * side) / 4);
     const centre = [(ring[left + 1] + ring[right + 1]) / 2, (ring[front + 2] + ring[back + 2]) / 2];

@@ -1,8 +1,8 @@
 import { appendSvg, setAttributes } from "../../dom/elements.js";
 import { clamp, type Vec2 } from "../../math/vector.js";
+import { SIDES } from "../../model/check-body.js";
 import type { Bone } from "../../rig/bone.js";
 import { descriptorTo, flatten } from "../../surface/flat-geometry.js";
-import { SIDES } from "../../model/check-body.js";
 import type { Body } from "../../surface/thick-bones.js";
 import { MARGIN } from "../camera.js";
 import { ACCENT, pathThrough, type Layer, type Scene } from "./layer.js";

@@ -15,7 +15,9 @@ import { ownBody, type Body3d } from "../../surface/solid/thick-bones-3d.js";
 export interface CastOptions {
   /** The rig's own skins and parts. Default: true, unless a body is asked for or many mesh files are missing. */
   readonly meshes?: boolean;
-  /** A body from `thickBones3d`, or true for one that is fitted to any skin. Default: true where no meshes are shown. */
+  /**
+   * A body from `thickBones3d`, or true for one that is fitted to any skin. Default: true where no meshes are shown.
+   */
   readonly body?: Body3d | boolean;
   /** Bones and points, drawn over the rest. Default: where the file gives them a width, or nothing else shows. */
   readonly bones?: boolean;
