@@ -199,7 +199,30 @@ test("a file that is no image cannot be taken in as a texture", async () => {
   ]);
 });
 
+/** Replaces one of the mover's two keys with the triangle's first corner, 0 0 0, or with the corner at `byteOffset`. */
+function makeSparse(json, key, byteOffset) {
+  const uri = `data:application/octet-stream;base64,${Buffer.from(Uint16Array.of(key, 0).buffer).toString("base64")}`;
+  const buffer = json.buffers.push({ byteLength: 4, uri }) - 1;
+  const indices = { bufferView: json.bufferViews.push({ buffer, byteLength: 4 }) - 1, componentType: 5123 };
+  json.accessors[1].sparse = { count: 1, indices, values: { bufferView: 1, byteOffset } };
+}
+
 test.each([
+  [undefined, [0, 1, 0]],
+  [12, [1, 1, 0]],
+])("a sparse accessor's values at the offset %s do not take the accessor's own", async (byteOffset, expected) => {
+  expect(partAt(await readChanged((json) => makeSparse(json, 1, byteOffset)), 2)).toEqual(expected);
+});
+
+test.each([
+  [
+    (json) => makeSparse(json, 256),
+    "a.gltf: accessors[1].sparse.indices: the index 256 is beyond its accessor's 2 elements",
+  ],
+  [
+    (json) => (json.meshes[0].primitives[0].indices = 2),
+    "a.gltf: meshes[0].primitives[0].indices: its accessor must hold single whole",
+  ],
   [(json) => (json.nodes[1].children = [0]), 'the parents of node "mover" are circular'],
   [(json) => json.nodes.push({ children: [1] }), "a.gltf: nodes[2].children[0]: node 1 is already a child of node 0"],
   [(json) => (json.nodes[1].mesh = 4), "a.gltf: nodes[1].mesh: 4 refers beyond a list of 1"],

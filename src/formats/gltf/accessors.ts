@@ -3,6 +3,7 @@ import type { Json } from "../json.js";
 import type { Reading } from "../reading.js";
 
 const COMPONENT_BYTES = { 5120: 1, 5121: 1, 5122: 2, 5123: 2, 5125: 4, 5126: 4 };
+const INDEX_BYTES = { 5121: 1, 5123: 2, 5125: 4 };
 const WIDTHS = { SCALAR: 1, VEC2: 2, VEC3: 3, VEC4: 4, MAT2: 4, MAT3: 9, MAT4: 16 };
 
 const SPARE_ZEROS = 1024;
@@ -43,7 +44,7 @@ export class Accessors {
       asset: { version: "2.0" },
       buffers: views.map((view, i) => ({ uri: `${i}.bin`, byteLength: view?.length ?? 0 })),
       bufferViews: views.map((view, i) => ({ buffer: i, byteLength: view?.length ?? 0, byteStride: strides[i] })),
-      accessors: present.map(({ value }) => ({ ...(value as GLTF.IAccessor), extras: undefined })),
+      accessors: present.map(({ value }) => forDecoding(value as GLTF.IAccessor)),
     };
     const resources = Object.fromEntries(
       views.map((view, i) => [`${i}.bin`, (view ?? new Uint8Array()) as Uint8Array<ArrayBuffer>]),
@@ -79,8 +80,27 @@ export class Accessors {
 
   indices(reference: Json): Uint32Array | null {
     const accessor = reference.pick(this.decoded);
+    if (accessor && (accessor.getElementSize() !== 1 || !(accessor.getComponentType() in INDEX_BYTES)))
+      reference.fail("its accessor must hold single whole numbers without a sign");
     return accessor && new Uint32Array(accessor.getArray() as ArrayLike<number>);
   }
+}
+
+/** Where a sparse part has no offset of its own, glTF-Transform would give it the accessor's. */
+function forDecoding({ sparse, ...accessor }: GLTF.IAccessor): GLTF.IAccessor {
+  const placeOf = ({ bufferView, byteOffset }: GLTF.IAccessorSparseValues): GLTF.IAccessorSparseValues => ({
+    bufferView,
+    byteOffset,
+  });
+  return {
+    ...accessor,
+    extras: undefined,
+    sparse: sparse && {
+      count: sparse.count,
+      indices: { ...placeOf(sparse.indices), componentType: sparse.indices.componentType },
+      values: placeOf(sparse.values),
+    },
+  };
 }
 
 function accessorsInDraco(gltf: Json): Set<unknown> {
@@ -125,9 +145,14 @@ function checkAccessor(
   const sparse = accessor.get("sparse");
   if (!sparse.exists) return hasBase;
   const [changed, indices] = [sparse.get("count").count(), sparse.get("indices")];
-  return (
-    hasBase &&
-    fits(indices, changed, indices.get("componentType").lookUp(COMPONENT_BYTES)) &&
-    fits(sparse.get("values"), changed, size)
-  );
+  const indexSize = indices.get("componentType").lookUp(INDEX_BYTES);
+  if (!hasBase || !fits(indices, changed, indexSize) || !fits(sparse.get("values"), changed, size)) return false;
+  const view = indices.get("bufferView").index(views.length);
+  const [bytes, first] = [views[view]!, indices.get("byteOffset").optional?.count() ?? 0];
+  for (let i = 0, at = first; i < changed; i++, at += strides[view] ?? indexSize) {
+    let index = 0;
+    for (let byte = indexSize - 1; byte >= 0; byte--) index = 256 * index + bytes[at + byte];
+    if (index >= count) indices.fail(`the index ${index} is beyond its accessor's ${count} elements`);
+  }
+  return true;
 }
