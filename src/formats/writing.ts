@@ -60,15 +60,15 @@ export interface Written {
 }
 
 /** Even times that cover a span. The last may lie just past its end, where the pose is held. */
-export function frameTimes({ from, to, fps }: ReturnType<Snapshot["span"]>, nodes: number): number[] {
+export function frameTimes({ from, to, fps }: ReturnType<Snapshot["span"]>, nodes: number): Float64Array {
   const frames = Math.max(0, Math.ceil((to - from) * fps - 1e-3)) + 1;
-  if (frames * nodes > DEFAULT_LIMITS.keys)
+  if (frames > DEFAULT_LIMITS.frames || frames * nodes > DEFAULT_LIMITS.keys)
     throw new RigError(`${frames} frames of ${count(nodes, "node")} are too many to write; lower the fps`);
-  return Array.from({ length: frames }, (_, frame) => from + frame / fps);
+  return new Float64Array(frames).map((_, frame) => from + frame / fps);
 }
 
 /** Whether sampling at these times loses nothing: every key is on one, and the way between is straight. */
-export function isOnFrames(clip: ClipModel | null, times: readonly number[]): boolean {
+export function isOnFrames(clip: ClipModel | null, times: Float64Array): boolean {
   const step = times[1] - times[0] || 1;
   const onFrame = (time: number): boolean =>
     Math.abs((time - times[0]) / step - Math.round((time - times[0]) / step)) < 1e-3;
@@ -78,10 +78,6 @@ export function isOnFrames(clip: ClipModel | null, times: readonly number[]): bo
     tracks.every((track) => track.interpolation === "linear") &&
     [...new Set(tracks.map((track) => track.times))].every((keys) => keys.every(onFrame))
   );
-}
-
-export function varies(keys: readonly (readonly number[])[], tolerance = 0): boolean {
-  return keys.some((key) => key.some((value, i) => Math.abs(value - keys[0][i]) > tolerance));
 }
 
 const FEATURES = {

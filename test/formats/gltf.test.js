@@ -9,7 +9,7 @@ import { expectNear, record } from "../support/checks.js";
 import { data, describeWithData } from "../support/files.js";
 import { expectReferencePoses } from "../support/reference.js";
 import { anyNumber, anyRotation, anyVector } from "../support/rigs.js";
-import { gltfJson } from "../support/texts.js";
+import { gltfJson, makeSparse } from "../support/texts.js";
 import { loadWithThree } from "../support/three-gltf.js";
 
 /** Reads the small model after `change` has edited its JSON. */
@@ -198,14 +198,6 @@ test("a file that is no image cannot be taken in as a texture", async () => {
     [expect.stringContaining("is not named as an image")],
   ]);
 });
-
-/** Replaces one of the mover's two keys with the triangle's first corner, 0 0 0, or with the corner at `byteOffset`. */
-function makeSparse(json, key, byteOffset) {
-  const uri = `data:application/octet-stream;base64,${Buffer.from(Uint16Array.of(key, 0).buffer).toString("base64")}`;
-  const buffer = json.buffers.push({ byteLength: 4, uri }) - 1;
-  const indices = { bufferView: json.bufferViews.push({ buffer, byteLength: 4 }) - 1, componentType: 5123 };
-  json.accessors[1].sparse = { count: 1, indices, values: { bufferView: 1, byteOffset } };
-}
 
 test.each([
   [undefined, [0, 1, 0]],

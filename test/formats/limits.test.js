@@ -1,7 +1,8 @@
-import { truncateSync, writeFileSync } from "node:fs";
+import { readFileSync, truncateSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { createRig, parseRig } from "rigstream";
+import { createRig, parseRig, writeRig } from "rigstream";
 import { describe, expect, test } from "vitest";
+import { expectNear } from "../support/checks.js";
 import { project, scratchFolder } from "../support/files.js";
 import { runNode } from "../support/run.js";
 import { BVH, gltfJson, MDL, SKINNED_VIRCHOR, URDF, VIRCHOR } from "../support/texts.js";
@@ -138,4 +139,33 @@ test("a scale or a duration next to 0 gives a finite pose", () => {
     clips: [{ name: "jump", moves: [{ control: "c", start: 0, duration: 1e-320, from: 0, to: 1 }] }],
   });
   expect([rig.control("c").value, Object.values(rig.node("b").value).flat().every(Number.isFinite)]).toEqual([1, true]);
+});
+
+describe("writing a long clip", () => {
+  const turning = (seconds) => ({
+    controls: [{ name: "spin" }],
+    nodes: [{ name: "wheel", steps: [{ type: "rotate", axis: [0, 0, 1], control: "spin" }] }],
+    clips: [{ name: "day", fps: 1, curves: [{ control: "spin", times: [0, seconds], values: [0, seconds] }] }],
+  });
+
+  test.each(["glb", "bvh", "xml"])("as %s, its samples stay off a small heap", async (format) => {
+    const path = join(scratchFolder(), `long.${format}`);
+    const code = `
+      import { createRig } from "rigstream";
+      import { saveRig } from "rigstream/node";
+      await saveRig(createRig(${JSON.stringify(turning(200_000))}), process.argv[1]);`;
+    const { stderr } = runNode(["--max-old-space-size=32", "--input-type=module", "--eval", code, path], {
+      cwd: project(""),
+    });
+    expect(stderr).toBe("");
+    const copy = await parseRig(readFileSync(path));
+    copy.time.set(199_890); // 555 turns and a quarter
+    expectNear(copy.node("wheel").toWorld([1, 0]), [0, 1, 0], 1e-5);
+  });
+
+  test.each(["glb", "bvh", "xml"])("as %s, more frames than a file may have are refused", async (format) => {
+    await expect(writeRig(createRig(turning(5e6)), format)).rejects.toThrow(
+      "5000001 frames of 1 node are too many to write",
+    );
+  });
 });

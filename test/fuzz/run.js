@@ -23,9 +23,11 @@ function assertClear(error, name) {
 
 async function use(rig, round) {
   const flat = thickBones(rig);
+  let longest = 0;
   for (const clip of [null, ...rig.clips.map(({ name }) => name)]) {
     rig.clip.set(clip);
     const { start, end } = rig.timeline$.value;
+    longest = Math.max(longest, end - start);
     for (const time of [0.3, start, start / 2 + end / 2, end]) {
       rig.time.set(time);
       const numbers = [
@@ -39,12 +41,10 @@ async function use(rig, round) {
   }
   for (const { name, mesh } of rig.nodes) if (mesh) posedMesh(rig, name).buffers();
   if (round % 4 === 0) thickBones3d(rig).buffers();
-  const { start, end } = rig.timeline$.value;
-  await writeRig(rig, FORMATS[round % FORMATS.length], end - start > 100 ? { fps: 10 / (end - start) } : {}).catch(
-    (error) => {
-      if (!(error instanceof RigError)) throw error;
-    },
-  );
+  // Sampling a clip of many hours is honest work, and only slow.
+  await writeRig(rig, FORMATS[round % FORMATS.length], longest > 100 ? { fps: 10 / longest } : {}).catch((error) => {
+    if (!(error instanceof RigError)) throw error;
+  });
 }
 
 const tally = { rigs: 0, refusals: 0, faults: 0 };

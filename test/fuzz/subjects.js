@@ -4,7 +4,7 @@ import { existsSync, readFileSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 import { parseRig, writeRig } from "rigstream";
 import { everything } from "../support/everything.js";
-import { BVH, gltfJson, MDL, SCRIPT, SKINNED_VIRCHOR, URDF, VIRCHOR } from "../support/texts.js";
+import { BVH, gltfJson, makeSparse, MDL, SCRIPT, SKINNED_VIRCHOR, URDF, VIRCHOR } from "../support/texts.js";
 
 const at = (path) => fileURLToPath(new URL(`../../${path}`, import.meta.url));
 // A lower limit only spares the time that an honest ten million vertices take.
@@ -47,6 +47,8 @@ export const subjects = [
   model("mover.gltf", JSON.stringify(gltfJson())),
   model("all.glb", (await writeRig(rig, "glb")).bytes),
   model("all.rig.json", (await writeRig(rig, "rig.json", { body })).bytes),
+  model("sparse.gltf", JSON.stringify(makeSparse(gltfJson(), 1, 12))),
+  model("posed.rig.json", readFileSync(at("test/formats/version-1-posed.rig.json"))),
   script("spin.sama", SCRIPT),
   script("run.csv", "A run\ntime (ms);Spin;Tilt (rad)\n0;40;0\n500;45,5;0,1\n1000;;0,2\n"),
   mesh("part.obj", OBJ),

@@ -120,6 +120,15 @@ export const gltfJson = () => ({
   ],
 });
 
+/** Replaces one of the mover's two keys with the triangle's first corner, 0 0 0, or with the corner at `byteOffset`. */
+export function makeSparse(json, key, byteOffset) {
+  const uri = `data:application/octet-stream;base64,${Buffer.from(Uint16Array.of(key, 0).buffer).toString("base64")}`;
+  const buffer = json.buffers.push({ byteLength: 4, uri }) - 1;
+  const indices = { bufferView: json.bufferViews.push({ buffer, byteLength: 4 }) - 1, componentType: 5123 };
+  json.accessors[1].sparse = { count: 1, indices, values: { bufferView: 1, byteOffset } };
+  return json;
+}
+
 /** A strip of two squares along x, skinned to two bones. The elbow at x = 1 turns 90° in the first second. */
 export const SKINNED_VIRCHOR = `<node id="root">
  <transformation id="root" geometry="translation" x="0" y="0" z="5"/>

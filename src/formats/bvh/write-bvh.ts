@@ -4,12 +4,14 @@ import { DEGREE, magnitude, subtract, ZERO, type Vec3 } from "../../math/vector.
 import { count, show } from "../../model/errors.js";
 import { distinctNames } from "../../model/names.js";
 import { looseEnds } from "../../model/queries.js";
-import { frameTimes, isOnFrames, losses, varies, type Snapshot, type Written } from "../writing.js";
+import { KeyList } from "../key-list.js";
+import { TextOutput } from "../text-output.js";
+import { frameTimes, isOnFrames, losses, type Snapshot, type Written } from "../writing.js";
 
 /** A node's offset and its angles about z, x and y, in each frame. */
 interface Motion {
-  readonly offsets: Vec3[];
-  readonly angles: Vec3[];
+  readonly offsets: KeyList;
+  readonly angles: KeyList;
 }
 
 const WORLD = withMatrix(IDENTITY);
@@ -39,12 +41,12 @@ export function writeBvh(snapshot: Snapshot): Written {
     );
   if (roots > 1) warnings.push(`the ${roots} roots are gathered under one, ${show(names.at(-1))}`);
 
-  const size = motions.reduce((largest, { offsets }) => Math.max(largest, magnitude(offsets[0])), 0);
-  const lines = ["HIERARCHY"];
-  const columns: Vec3[][] = [];
+  const size = motions.reduce((largest, { offsets }) => Math.max(largest, magnitude(offsets.at(0) as Vec3)), 0);
+  const output = new TextOutput();
+  const columns: KeyList[] = [];
   const open: number[] = [];
   const sliding: string[] = [];
-  const write = (line: string): number => lines.push("  ".repeat(Math.min(open.length, DEEPEST_INDENT)) + line);
+  const write = (line: string): void => output.add("  ".repeat(Math.min(open.length, DEEPEST_INDENT)) + line);
   const begin = (heading: string, offset: Vec3, end: number): void => {
     write(heading);
     write("{");
@@ -58,22 +60,23 @@ export function writeBvh(snapshot: Snapshot): Written {
     }
   };
   const beginJoint = (name: string, { offsets, angles }: Motion, end: number): void => {
-    const moves = open.length === 0 || varies(offsets, 1e-7 * size);
+    const moves = open.length === 0 || offsets.varies(1e-7 * size);
     if (moves && open.length > 0) sliding.push(name);
     // Readers disagree on whether a position replaces the offset or adds to it. With no offset, they agree.
-    begin(`${open.length === 0 ? "ROOT" : "JOINT"} ${name}`, moves ? ZERO : offsets[0], end);
+    begin(`${open.length === 0 ? "ROOT" : "JOINT"} ${name}`, moves ? ZERO : (offsets.at(0) as Vec3), end);
     write(`CHANNELS ${moves ? "6 Xposition Yposition Zposition" : "3"} Zrotation Xrotation Yrotation`);
     columns.push(...(moves ? [offsets, angles] : [angles]));
   };
 
-  if (roots > 1)
-    beginJoint(names.at(-1)!, { offsets: times.map(() => ZERO), angles: times.map(() => ZERO) }, nodes.length);
+  write("HIERARCHY");
+  const still = KeyList.of([ZERO]);
+  if (roots > 1) beginJoint(names.at(-1)!, { offsets: still, angles: still }, nodes.length);
   nodes.forEach(({ parent, subtreeEnd }, node) => {
     const { offsets, angles } = motions[node];
     const isLeaf = subtreeEnd === node + 1;
-    const isStill = !varies(offsets, 1e-7 * size) && !varies([ZERO, ...angles], 1e-7);
+    const isStill = !offsets.varies(1e-7 * size) && !angles.varies(1e-7, ZERO);
     if (isLeaf && isStill && !tips.has(node) && names[node] === `${names[parent]}_End`) {
-      begin("End Site", offsets[0], subtreeEnd);
+      begin("End Site", offsets.at(0) as Vec3, subtreeEnd);
     } else {
       beginJoint(names[node], motions[node], subtreeEnd);
       if (isLeaf || tips.has(node)) begin("End Site", tips.get(node) ?? ZERO, node + 1);
@@ -84,19 +87,20 @@ export function writeBvh(snapshot: Snapshot): Written {
     warnings.push(
       `${count(sliding.length, "joint")} with position channels, such as ${show(sliding[0])}, will have no offset at rest`,
     );
-  lines.push("MOTION", `Frames: ${times.length}`, `Frame Time: ${Number((1 / span.fps).toPrecision(12))}`);
-  times.forEach((_, frame) => lines.push(columns.flatMap((column) => column[frame].map(format)).join(" ")));
-  return { bytes: new TextEncoder().encode(`${lines.join("\n")}\n`), warnings };
+  write(`MOTION\nFrames: ${times.length}\nFrame Time: ${Number((1 / span.fps).toPrecision(12))}`);
+  times.forEach((_, frame) => write(columns.map((column) => column.at(frame).map(format).join(" ")).join(" ")));
+  return { bytes: output.bytes(), warnings };
 }
 
 /** Works back from the world poses, so that positions come out right whatever scales or shears lie between. */
 function sample(
   snapshot: Snapshot,
-  times: readonly number[],
+  times: Float64Array,
 ): { motions: Motion[]; isScaled: boolean; tips: Map<number, Vec3> } {
   const { nodes, bones } = snapshot.model;
   const poser = snapshot.poser(snapshot.clip);
-  const motions = nodes.map((): Motion => ({ offsets: [], angles: [] }));
+  const motions = nodes.map((): Motion => ({ offsets: new KeyList(times.length), angles: new KeyList(times.length) }));
+  const lastAngles = nodes.map(() => ZERO);
   const unturned = (vector: Vec3, { rotation }: Transform): Vec3 =>
     vec3.transformQuat([0, 0, 0], vector, quat.conjugate([0, 0, 0, 1], rotation)) as unknown as Vec3;
   let isScaled = false;
@@ -108,7 +112,8 @@ function sample(
       const { offsets, angles } = motions[node];
       offsets.push(unturned(subtract(world.position, above.position), above));
       const turn = quat.conjugate([0, 0, 0, 1], above.rotation);
-      angles.push(anglesOf(quat.multiply(turn, turn, world.rotation), angles.at(-1) ?? ZERO));
+      lastAngles[node] = anglesOf(quat.multiply(turn, turn, world.rotation), lastAngles[node]);
+      angles.push(lastAngles[node]);
       isScaled ||= world.scale.some((scale) => Math.abs(scale - 1) > 1e-5);
     });
   }

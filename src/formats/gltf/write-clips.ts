@@ -1,7 +1,8 @@
 import type { Accessor, Document, GLTF, Node } from "@gltf-transform/core";
 import { PROPERTIES } from "../../model/check-values.js";
 import type { ClipModel, TrackModel } from "../../model/model.js";
-import { frameTimes, varies, type Snapshot } from "../writing.js";
+import { KeyList } from "../key-list.js";
+import { frameTimes, type Snapshot } from "../writing.js";
 import type { Link } from "./chains.js";
 import { INTERPOLATIONS, PATHS } from "./read-clips.js";
 import type { MakeAccessor } from "./write-meshes.js";
@@ -54,7 +55,7 @@ export function writeClips(
       const sampler = document
         .createAnimationSampler()
         .setInput(inputs.get(times)!)
-        .setOutput(accessor(Float32Array.from(values), TYPES[property]))
+        .setOutput(accessor(new Float32Array(values), TYPES[property]))
         .setInterpolation(keyOf(INTERPOLATIONS, interpolation) as GLTF.AnimationSamplerInterpolation);
       const path = keyOf(PATHS, property) as GLTF.AnimationChannelTargetPath;
       animation
@@ -67,16 +68,21 @@ export function writeClips(
 function sample(snapshot: Snapshot, clip: ClipModel | null, links: readonly Placed[]): Channel[] {
   if (links.length === 0) return [];
   const poser = snapshot.poser(clip);
-  const frames = frameTimes(snapshot.span(clip), links.length);
-  const placements = frames.map((time) => (poser.setTime(time), links.map((link) => link.sample!(poser))));
-  const times = Float64Array.from(frames);
-  return links.flatMap(({ node: target, placement }, link) =>
-    PROPERTIES.flatMap((property): Channel[] => {
-      const keys = placements.map((frame) => frame[link][property]);
-      return varies([placement[property], ...keys])
-        ? [{ target, property, times, values: Float64Array.from(keys.flat()), interpolation: "linear" }]
-        : [];
-    }),
+  const times = frameTimes(snapshot.span(clip), links.length);
+  const lists = links.map(() => PROPERTIES.map(() => new KeyList(times.length)));
+  for (const time of times) {
+    poser.setTime(time);
+    links.forEach((link, i) => {
+      const placement = link.sample!(poser);
+      PROPERTIES.forEach((property, j) => lists[i][j].push(placement[property]));
+    });
+  }
+  return links.flatMap(({ node: target, placement }, i) =>
+    PROPERTIES.flatMap((property, j): Channel[] =>
+      lists[i][j].varies(0, placement[property])
+        ? [{ target, property, times, values: lists[i][j].values(), interpolation: "linear" }]
+        : [],
+    ),
   );
 }
 
@@ -86,18 +92,13 @@ function sampleWeights(snapshot: Snapshot, clip: ClipModel | null, chains: reado
   return chains.flatMap((chain, node): Channel[] => {
     const target = chain.at(-1)!.node;
     if (!hasTargets(target) || !(poser.editsOf(node).keyframing || poser.isOverlaid(node))) return [];
-    const times = frameTimes(snapshot.span(clip), 1);
-    const keys = times.map((time) => (poser.setTime(time), poser.weights(node)));
-    if (!varies([target.getWeights(), ...keys])) return [];
-    return [
-      {
-        target,
-        property: "weights",
-        times: Float64Array.from(times),
-        values: Float64Array.from(keys.flat()),
-        interpolation: "linear",
-      },
-    ];
+    const rest = target.getWeights();
+    const times = frameTimes(snapshot.span(clip), Math.ceil(poser.weights(node).length / 10));
+    const keys = new KeyList(times.length);
+    for (const time of times) keys.push((poser.setTime(time), poser.weights(node)));
+    return keys.varies(0, rest)
+      ? [{ target, property: "weights", times, values: keys.values(), interpolation: "linear" }]
+      : [];
   });
 }
 
@@ -107,7 +108,7 @@ function hasTargets(node: Node): boolean {
 
 /** glTF's times start at 0 or later and never repeat, even after rounding to single precision. */
 function increasing(times: Float64Array): Float32Array {
-  const rounded = Float32Array.from(times, (time) => Math.max(0, time));
+  const rounded = new Float32Array(times).map((time) => Math.max(0, time));
   for (let i = 1; i < rounded.length; i++)
     if (rounded[i] <= rounded[i - 1]) rounded[i] = rounded[i - 1] * (1 + 2e-7) + 1e-9;
   return rounded;

@@ -3,7 +3,9 @@ import { PROPERTIES } from "../../model/check-values.js";
 import type { Schedule } from "../../model/description.js";
 import { DEFAULT_LIMITS } from "../../model/limits.js";
 import { NameMaker } from "../../model/names.js";
-import { frameTimes, isOnFrames, losses, varies, type Snapshot, type Written } from "../writing.js";
+import { KeyList } from "../key-list.js";
+import { TextOutput } from "../text-output.js";
+import { frameTimes, isOnFrames, losses, type Snapshot, type Written } from "../writing.js";
 import { escapeXml } from "../xml-text.js";
 
 type Property = keyof Placement;
@@ -12,7 +14,7 @@ type Attributes = Record<string, string | number | null | undefined>;
 /** One property of a node: a transformation, or with a schedule an interpolator. */
 interface Part {
   readonly property: Property;
-  readonly keys: readonly (readonly number[])[];
+  readonly keys: KeyList;
   readonly schedule?: Schedule;
   /** Whether it is the node's own interpolator, rather than one made from a clip. */
   readonly isOwn?: boolean;
@@ -36,15 +38,16 @@ export function writeVirChor(snapshot: Snapshot): Written {
     isFree(node) && bonesAt[node][0] === bone ? nodes[node].name : ids.make(`${name}_bone`),
   );
 
-  const lines = ['<?xml version="1.0" encoding="UTF-8"?>', '<vc xmlns:xlink="http://www.w3.org/1999/xlink">'];
+  const output = new TextOutput();
+  output.add('<?xml version="1.0" encoding="UTF-8"?>\n<vc xmlns:xlink="http://www.w3.org/1999/xlink">');
   const open: number[] = [];
   let deepest = 0;
-  const write = (line: string): number => lines.push(" ".repeat(Math.min(open.length + 1, DEEPEST_INDENT)) + line);
+  const write = (line: string): void => output.add(" ".repeat(Math.min(open.length + 1, DEEPEST_INDENT)) + line);
   const begin = (id: string, end: number): void => {
     write(tag("node", { id }, ">"));
     deepest = Math.max(deepest, open.push(end));
   };
-  const writeIn = (id: string, own: string, element: string): number =>
+  const writeIn = (id: string, own: string, element: string): void =>
     write(id === own ? element : `${tag("node", { id }, ">")}${element}</node>`);
 
   nodes.forEach(({ name, subtreeEnd, point, transformation, interpolator }, node) => {
@@ -56,7 +59,7 @@ export function writeVirChor(snapshot: Snapshot): Written {
       const keyIds =
         part.isOwn && own.filter(({ isOwn }) => isOwn).length === 1 ? interpolator!.keys.map((key) => key.id) : [];
       begin(id, subtreeEnd);
-      elementsOf(part, given ?? id, keyIds, interpolator?.stepwise ?? false).forEach(write);
+      for (const line of elementsOf(part, given ?? id, keyIds, interpolator?.stepwise ?? false)) write(line);
     });
     if (point) {
       const id = own.length === 0 ? name : ids.make(`${name}_point`);
@@ -79,7 +82,8 @@ export function writeVirChor(snapshot: Snapshot): Written {
   });
   if (deepest + 3 > DEFAULT_LIMITS.nesting)
     warnings.push(`the file nests about ${deepest + 3} deep; raise the "nesting" limit to read it`);
-  return { bytes: new TextEncoder().encode(`${lines.join("\n")}\n</vc>\n`), warnings };
+  output.add("</vc>");
+  return { bytes: output.bytes(), warnings };
 }
 
 /** A node's own interpolator is kept where nothing else moves it. All other motion is sampled into even keys. */
@@ -89,7 +93,16 @@ function partsOf(snapshot: Snapshot, warnings: string[]): Part[][] {
   const poser = snapshot.poser(clip);
   const times = frameTimes(span, model.nodes.length);
   const tracked = new Set(clip?.tracks.map(({ node, property }) => `${property}${node}`));
-  const frames = times.map((time) => (poser.setTime(time), model.nodes.map((_, node) => poser.local(node))));
+  const lists = model.nodes.map(() => PROPERTIES.map(() => new KeyList(times.length)));
+  let isSheared = false;
+  for (const time of times) {
+    poser.setTime(time);
+    model.nodes.forEach(({ steps }, node) => {
+      const local = poser.local(node);
+      PROPERTIES.forEach((property, i) => lists[node][i].push(local[property]));
+      isSheared ||= steps.length > 0 && matrixOf(local).some((value, i) => Math.abs(value - local.matrix[i]) > 1e-6);
+    });
+  }
   const sampled: Schedule = {
     begin: span.from,
     dur: times.at(-1)! - span.from,
@@ -103,16 +116,10 @@ function partsOf(snapshot: Snapshot, warnings: string[]): Part[][] {
     warnings.push(
       `VirChor XML has no clips, so the motion becomes interpolators${isOnFrames(clip, times) ? "" : `, sampled at ${Number(span.fps.toPrecision(5))} fps`}`,
     );
-  if (
-    frames.some((locals) =>
-      locals.some((local, node) => model.nodes[node].steps.length > 0 && varies([local.matrix, matrixOf(local)], 1e-6)),
-    )
-  ) {
-    warnings.push("VirChor XML cannot hold a sheared transform, so the nearest fit is written");
-  }
+  if (isSheared) warnings.push("VirChor XML cannot hold a sheared transform, so the nearest fit is written");
   return model.nodes.map(({ steps, transformation }, node) => {
     const { rest, keyframing, reach, held } = poser.editsOf(node);
-    const parts = PROPERTIES.map((property): Part => {
+    const parts = PROPERTIES.map((property, i): Part => {
       const isCovered =
         steps.length > 0 ||
         poser.isOverlaid(node) ||
@@ -122,36 +129,34 @@ function partsOf(snapshot: Snapshot, warnings: string[]): Part[][] {
       if (!isCovered && keyframing?.keys.some((key) => key[property])) {
         return {
           property,
-          keys: keyframing.keys.map((key) => key[property] ?? rest[property]),
+          keys: KeyList.of(keyframing.keys.map((key) => key[property] ?? rest[property])),
           schedule: keyframing.schedule,
           isOwn: true,
         };
       }
-      const keys = frames.map((locals) => locals[node][property]);
-      return varies(keys) ? { property, keys, schedule: sampled } : { property, keys: [keys[0]] };
+      const keys = lists[node][i];
+      return { property, keys, schedule: keys.varies() ? sampled : undefined };
     });
-    const needed = parts.filter(({ property, keys, schedule }) => schedule ?? varies([IDENTITY[property], ...keys]));
+    const needed = parts.filter(({ property, keys, schedule }) => schedule ?? keys.varies(0, IDENTITY[property]));
     // A transformation that the file named stays, even where it does nothing.
     return needed.length === 0 && transformation !== null ? [parts[0]] : needed;
   });
 }
 
-function elementsOf(
+function* elementsOf(
   { property, keys, schedule, isOwn }: Part,
   id: string,
   keyIds: (string | null)[],
   stepwise: boolean,
-): string[] {
+): Generator<string, void, void> {
   const transformation = (key: readonly number[], id?: string | null): string =>
     tag("transformation", { id, geometry: GEOMETRIES[property], w: key[3], ...xyz(key) });
-  if (!schedule) return [transformation(keys[0], id)];
+  if (!schedule) return yield transformation(keys.at(0), id);
   const type = isOwn && stepwise ? "stepwise-interpolation" : null;
-  return [
-    tag("interpolator", { id, type: "transformation", size: keys.length, interpolator_type: type }, ">"),
-    ` ${tag("schedule", { ...schedule })}`,
-    ...keys.map((key, i) => ` ${transformation(key, keyIds[i])}`),
-    "</interpolator>",
-  ];
+  yield tag("interpolator", { id, type: "transformation", size: keys.length, interpolator_type: type }, ">");
+  yield ` ${tag("schedule", { ...schedule })}`;
+  for (let i = 0; i < keys.length; i++) yield ` ${transformation(keys.at(i), keyIds[i])}`;
+  yield "</interpolator>";
 }
 
 function xyz([x, y, z]: readonly number[]): Attributes {
