@@ -2,6 +2,7 @@ import * as Plot from "@observablehq/plot";
 import { setAttributes, svgRoot } from "../dom/elements.js";
 import { VIEWS, type Axis, type View } from "../math/view.js";
 import { checkChoice, checkList, checkPositive } from "../model/check-values.js";
+import { peaksOf } from "../motion/analysis/rows.js";
 import type { Sample } from "../motion/measure.js";
 import { drawLegend } from "./legend.js";
 import { PANELS, type Panel } from "./panel-names.js";
@@ -32,6 +33,9 @@ export interface SamplePlotOptions extends PlotOptions {
   readonly times?: [from: number, to: number];
 }
 
+/** A longer series is thinned to its peaks, at most ten in each stretch. */
+const MOST_SAMPLES = 10_000;
+
 /** Plots samples as one SVG: a legend, and a grid of panels with a line for each node or bone. */
 export function plotTrajectory(samples: readonly Sample[], options: SamplePlotOptions = {}): SVGSVGElement {
   return drawPanels(samples, options).svg;
@@ -48,13 +52,14 @@ export function gridOf(options: PlotOptions, panels: number): { width: number; h
 }
 
 /** @internal */
-export function drawPanels(samples: readonly Sample[], options: SamplePlotOptions, headroom = 0): Drawn<Sample> {
+export function drawPanels(all: readonly Sample[], options: SamplePlotOptions, headroom = 0): Drawn<Sample> {
   const names = checkList(options.panels ?? PANELS, "panels").map((panel) => checkChoice(panel, PANELS, "a panel"));
   const { width, height, columns } = gridOf(options, names.length);
   const { document = globalThis.document, up = "y", unit = null, times } = options;
   const view = options.view && checkChoice(options.view, VIEWS, "the view");
 
-  const seriesOf = seriesNamer(samples);
+  const seriesOf = seriesNamer(all);
+  const samples = all.length > MOST_SAMPLES ? thinned(all, seriesOf) : all;
   const series = [...new Set(samples.map(seriesOf))];
   const color: Plot.ScaleOptions = { type: "categorical", domain: series };
   const colorOf = Plot.scale({ color });
@@ -97,6 +102,17 @@ export function drawPanels(samples: readonly Sample[], options: SamplePlotOption
       return [...traces.values()];
     },
   };
+}
+
+function thinned(samples: readonly Sample[], seriesOf: (sample: Sample) => string): Sample[] {
+  const series = new Map<string, Sample[]>();
+  for (const sample of samples) {
+    const name = seriesOf(sample);
+    (series.get(name) ?? series.set(name, []).get(name)!).push(sample);
+  }
+  return [...series.values()].flatMap((own) =>
+    own.length > MOST_SAMPLES ? peaksOf(own, MOST_SAMPLES / 10, ["x", "y", "z", "angle", "speed"]) : own,
+  );
 }
 
 /** A bone and a node may share a name, and must not share a line. */

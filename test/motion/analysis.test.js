@@ -4,7 +4,7 @@ import { parseHTML } from "linkedom";
 import { analyse, analyseLive, createRig, overlayTakes, rangeOfMotion, thickBones, thin, toCsv } from "rigstream";
 import { bodyMark, onionSkinMark, skeletonMark, trailMark } from "rigstream/marks";
 import { loadRig } from "rigstream/node";
-import { plotRows } from "rigstream/plot";
+import { plotRows, plotTrajectory } from "rigstream/plot";
 import { VirtualTimeScheduler } from "rxjs";
 import { Euler, Quaternion } from "three";
 import { describe, expect, test } from "vitest";
@@ -273,6 +273,25 @@ describe("rows", () => {
   ])("%j with %j is refused", (quantities, options, message) =>
     expect(() => analyse(createArm({ clips: [swing] }), quantities, options)).toThrow(message),
   );
+});
+
+test("the plot of a long trajectory is thinned, and still reaches a lone peak", () => {
+  const sample = { kind: "node", name: "dot", x: 0, z: 0, angle: 0, speed: null };
+  const samples = Array.from({ length: 100_000 }, (_, time) => ({
+    ...sample,
+    time,
+    y: time === 54_321 ? 10 : Math.sin(time),
+  }));
+  const svg = plotTrajectory(samples, { document: document(), panels: ["y"] });
+  const heights = svg
+    .querySelector("[aria-label=line] path")
+    .getAttribute("d")
+    .split("L")
+    .map((point) => Number(point.split(",")[1]));
+  expect(heights.length).toBeLessThanOrEqual(10_000);
+  const [peak, crest, ...rest] = heights.sort((a, b) => a - b);
+  // From 10 down to 1, against from 1 down to -1.
+  expectNear((crest - peak) / (rest.at(-1) - crest), 9 / 2, 0.01);
 });
 
 test("marks compose with the user's own on shared scales, and never disturb the rig", () => {

@@ -57,8 +57,14 @@ export function bySeries<T extends Pick<Row, "series">>(rows: readonly T[]): Map
   return groups;
 }
 
-function extremesOf<T extends Pick<Row, "value">>(rows: readonly T[]): [T, T] {
-  return [rows.reduce((a, b) => (b.value < a.value ? b : a)), rows.reduce((a, b) => (b.value > a.value ? b : a))];
+/** A null, which is no value, is an extreme only where all are null. */
+type Numbers<Field extends string> = Readonly<Record<Field, number | null>>;
+
+function extremesOf<T extends Numbers<Field>, Field extends string>(items: readonly T[], field: Field): [T, T] {
+  return [
+    items.reduce((a, b) => ((b[field] ?? Infinity) < (a[field] ?? Infinity) ? b : a)),
+    items.reduce((a, b) => ((b[field] ?? -Infinity) > (a[field] ?? -Infinity) ? b : a)),
+  ];
 }
 
 export interface Range extends Omit<Row, "time" | "value"> {
@@ -72,7 +78,7 @@ export interface Range extends Omit<Row, "time" | "value"> {
 /** One row for each series. */
 export function rangeOfMotion(rows: readonly Row[]): Range[] {
   return Array.from(bySeries(rows).values(), (own) => {
-    const [{ time, value, ...labels }, highest] = extremesOf(own);
+    const [{ time, value, ...labels }, highest] = extremesOf(own, "value");
     return {
       ...labels,
       min: value,
@@ -90,17 +96,24 @@ export function rangeOfMotion(rows: readonly Row[]): Range[] {
  */
 export function thin<T extends Pick<Row, "series" | "value">>(rows: readonly T[], points = 1000): T[] {
   const stretches = Math.max(1, Math.floor((checkPositive(points, "points") - 2) / 2));
-  return [...bySeries(rows).values()].flatMap((own) => {
-    if (own.length <= points) return own;
-    const kept = new Set([own[0], own.at(-1)]);
-    for (let i = 0; i < stretches; i++) {
-      for (const row of extremesOf(
-        own.slice(Math.floor((i * own.length) / stretches), Math.floor(((i + 1) * own.length) / stretches)),
-      ))
-        kept.add(row);
-    }
-    return own.filter((row) => kept.has(row));
-  });
+  return [...bySeries(rows).values()].flatMap((own) =>
+    own.length <= points ? own : peaksOf(own, stretches, ["value"]),
+  );
+}
+
+/** The ends of one series, and from each of some equal stretches, the lowest and highest in each field. */
+export function peaksOf<T extends Numbers<Field>, Field extends string>(
+  series: readonly T[],
+  stretches: number,
+  fields: readonly Field[],
+): T[] {
+  const kept = new Set([series[0], series.at(-1)]);
+  const edge = (i: number): number => Math.floor((i * series.length) / stretches);
+  for (let i = 0; i < stretches; i++) {
+    const stretch = series.slice(edge(i), edge(i + 1));
+    for (const field of fields) for (const item of extremesOf(stretch, field)) kept.add(item);
+  }
+  return series.filter((item) => kept.has(item));
 }
 
 /**
