@@ -1,3 +1,4 @@
+import { groupBy } from "../math/group-by.js";
 import type { ClipModel, TrackModel } from "../model/model.js";
 
 /** The tracks of one property that share their key times and their interpolation. */
@@ -35,11 +36,11 @@ export function planOf(clip: ClipModel | null): ClipPlan {
 
 function plan(tracks: TrackModel[]): ClipPlan {
   tracks.sort((a, b) => a.node - b.node);
-  const byClock = sortedBy(tracks, ({ times }) => times).flatMap((own) =>
-    sortedBy(own, (track) => track.interpolation),
-  );
+  const byClock = [...groupBy(tracks, ({ times }) => times).values()].flatMap((own) => [
+    ...groupBy(own, ({ interpolation }) => interpolation).values(),
+  ]);
   const groups = byClock.flatMap((own, clock) =>
-    sortedBy(own, ({ property }) => property).map((alike) => groupOf(alike, clock)),
+    Array.from(groupBy(own, ({ property }) => property).values(), (alike) => groupOf(alike, clock)),
   );
   const tracksOf = new Map(tracks.map(({ node }) => [node, [] as { group: Group; index: number }[]]));
   // A list that is pushed to takes room for 17.
@@ -65,13 +66,4 @@ function holdsStill({ times, values, interpolation }: TrackModel): boolean {
   const width = values.length / times.length;
   for (let i = width; i < values.length; i++) if (values[i] !== values[i - width]) return false;
   return interpolation !== "cubic";
-}
-
-function sortedBy<T>(items: readonly T[], keyOf: (item: T) => unknown): T[][] {
-  const piles = new Map<unknown, T[]>();
-  for (const item of items) {
-    if (!piles.has(keyOf(item))) piles.set(keyOf(item), []);
-    piles.get(keyOf(item))!.push(item);
-  }
-  return [...piles.values()];
 }

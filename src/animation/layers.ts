@@ -1,4 +1,5 @@
 import { addChange, blend } from "../math/blend.js";
+import { groupBy } from "../math/group-by.js";
 import type { Placement } from "../math/transform.js";
 import { clamp } from "../math/vector.js";
 import type { ClipModel, LayerModel, Model, TrackModel } from "../model/model.js";
@@ -9,11 +10,11 @@ const tracksByNode = new WeakMap<ClipModel, Map<number, TrackModel[]>>();
 
 function tracksOf(clip: ClipModel | null, node: number): readonly TrackModel[] {
   if (!clip) return [];
-  if (!tracksByNode.has(clip)) {
-    const byNode = new Map<number, TrackModel[]>();
-    for (const track of clip.tracks) byNode.set(track.node, [...(byNode.get(track.node) ?? []), track]);
-    tracksByNode.set(clip, byNode);
-  }
+  if (!tracksByNode.has(clip))
+    tracksByNode.set(
+      clip,
+      groupBy(clip.tracks, (track) => track.node),
+    );
   return tracksByNode.get(clip)!.get(node) ?? [];
 }
 

@@ -1,14 +1,11 @@
 import { escapeXml } from "../formats/xml-text.js";
+import { setAttributes } from "./elements.js";
 
 /** A picture as a file of its own, dark on white. It changes `svg`. */
 export function svgText(svg: Element): string {
-  svg.setAttribute("xmlns", "http://www.w3.org/2000/svg");
-  svg.setAttribute("color", "#1b1e23");
-  svg.removeAttribute("style");
+  setAttributes(svg, { xmlns: "http://www.w3.org/2000/svg", color: "#1b1e23", style: null });
   const background = svg.ownerDocument.createElementNS(svg.namespaceURI, "rect");
-  for (const [name, value] of Object.entries({ width: "100%", height: "100%", fill: "white" }))
-    background.setAttribute(name, value);
-  svg.prepend(background);
+  svg.prepend(setAttributes(background, { width: "100%", height: "100%", fill: "white" }));
   return `${serialise(svg)}\n`;
 }
 

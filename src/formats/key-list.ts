@@ -1,3 +1,6 @@
+import type { Placement } from "../math/transform.js";
+import { PROPERTIES } from "../model/check-values.js";
+
 type Key = readonly number[];
 
 /** One property, sampled on each frame. It is kept off the heap, and takes no room until it changes. */
@@ -37,4 +40,20 @@ export class KeyList {
     const differs = (value: number, i: number): boolean => Math.abs(value - from[i % from.length]) > tolerance;
     return this.packed ? this.packed.some(differs) : this.first.some(differs);
   }
+}
+
+/** The keys of each of the placements that `at` gives for a time. */
+export function placementKeys(
+  times: Float64Array,
+  at: (time: number) => readonly Placement[],
+): Record<keyof Placement, KeyList>[] {
+  const lists: Record<keyof Placement, KeyList>[] = [];
+  const { length } = times;
+  for (const time of times) {
+    at(time).forEach((placement, i) => {
+      lists[i] ??= { position: new KeyList(length), rotation: new KeyList(length), scale: new KeyList(length) };
+      for (const property of PROPERTIES) lists[i][property].push(placement[property]);
+    });
+  }
+  return lists;
 }

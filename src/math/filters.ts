@@ -14,7 +14,7 @@ export function zeroPhaseButterworth(values: readonly number[], cutoff: number, 
       x2 = x1;
       x1 = x;
       y2 = y1;
-      y1 = y; // prettier-ignore
+      y1 = y;
       return y;
     });
   };

@@ -1,3 +1,4 @@
+import { unwrapped } from "./euler.js";
 import { fromAxisAngle, fromRotationVector, inverse, product, toRotationVector, type Quat } from "./quaternion.js";
 import { clamp, DEGREE, dot, magnitude, withLength, type Vec3 } from "./vector.js";
 
@@ -23,7 +24,7 @@ export function swingAndTwist(turn: Quat, axis: Vec3): { swing: Vec3; twist: num
 export function withinLimit(rotation: Quat, rest: Quat, limit: JointLimit): Quat {
   const { swing, twist } = swingAndTwist(product(inverse(rest), rotation), limit.axis);
   const middle = (limit.min + limit.max) / 2;
-  const nearest = twist + 360 * Math.round((middle - twist) / 360);
+  const nearest = unwrapped(twist, middle);
   const allowed = clamp(nearest, limit.min, limit.max);
   const tilt = Math.min(magnitude(swing), limit.swing * DEGREE);
   if (Math.abs(allowed - nearest) < 1e-9 && magnitude(swing) - tilt < 1e-11) return rotation;

@@ -75,3 +75,8 @@ export function commonAncestor(model: Pick<Model, "nodes">, members: readonly nu
 export function isControlled({ nodes }: Pick<Model, "nodes">, node: number): boolean {
   return nodes[node].steps.some(({ control }) => control !== null);
 }
+
+/** The controls of the node's own steps, in their order. */
+export function controlsOf({ nodes }: Pick<Model, "nodes">, node: number): number[] {
+  return nodes[node].steps.flatMap(({ control }) => control ?? []);
+}

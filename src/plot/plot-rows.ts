@@ -1,5 +1,6 @@
 import * as Plot from "@observablehq/plot";
 import { appendSvg, setAttributes, svgRoot } from "../dom/elements.js";
+import { groupBy } from "../math/group-by.js";
 import { checkPositive } from "../model/check-values.js";
 import { bySeries, rangeOfMotion, thin, type Row } from "../motion/analysis/rows.js";
 import { drawLegend } from "./legend.js";
@@ -20,12 +21,8 @@ export function drawRows(rows: readonly Row[], options: RowPlotOptions, times?: 
   const { document = globalThis.document } = options;
   const titleOf = ({ quantity, unit }: Row): string =>
     `${quantity.replace(/(?<=^\w+)[A-Z]/, (letter) => ` ${letter.toLowerCase()}`)}${unit && ` (${unit})`}`;
-  const byTitle = (all: readonly Row[]): Map<string, Row[][]> => {
-    const groups = new Map<string, Row[][]>();
-    for (const own of bySeries(all).values())
-      groups.set(titleOf(own[0]), [...(groups.get(titleOf(own[0])) ?? []), own]);
-    return groups;
-  };
+  const byTitle = (all: readonly Row[]): Map<string, Row[][]> =>
+    groupBy(bySeries(all).values(), ([first]) => titleOf(first));
   const groups = [...byTitle(times ? rows : thin(rows, 2 * checkPositive(options.width ?? 900, "the width")))];
   const { width, height, columns } = gridOf(options, groups.length);
   const svg = svgRoot(document, width, height, `Plots: ${groups.map(([title]) => title).join(", ")}`);

@@ -1,5 +1,6 @@
 import * as Plot from "@observablehq/plot";
 import { setAttributes, svgRoot } from "../dom/elements.js";
+import { groupBy } from "../math/group-by.js";
 import { VIEWS, type Axis, type View } from "../math/view.js";
 import { checkChoice, checkList, checkPositive } from "../model/check-values.js";
 import { peaksOf } from "../motion/analysis/rows.js";
@@ -94,23 +95,15 @@ export function drawPanels(all: readonly Sample[], options: SamplePlotOptions, h
     ),
     tracesOf(panel, items) {
       const [across, down] = drawn[panel].fields;
-      const traces = new Map<string, [number, number | null][]>();
-      for (const sample of items) {
-        const name = seriesOf(sample);
-        (traces.get(name) ?? traces.set(name, []).get(name)!).push([sample[across], sample[down]]);
-      }
-      return [...traces.values()];
+      return Array.from(groupBy(items, seriesOf).values(), (own) =>
+        own.map((sample) => [sample[across], sample[down]]),
+      );
     },
   };
 }
 
 function thinned(samples: readonly Sample[], seriesOf: (sample: Sample) => string): Sample[] {
-  const series = new Map<string, Sample[]>();
-  for (const sample of samples) {
-    const name = seriesOf(sample);
-    (series.get(name) ?? series.set(name, []).get(name)!).push(sample);
-  }
-  return [...series.values()].flatMap((own) =>
+  return [...groupBy(samples, seriesOf).values()].flatMap((own) =>
     own.length > MOST_SAMPLES ? peaksOf(own, MOST_SAMPLES / 10, ["x", "y", "z", "angle", "speed"]) : own,
   );
 }

@@ -1,5 +1,6 @@
 // For each kind of joint: how the engine holds it, and how its result is read back as a local pose.
 
+import { unwrapped } from "../math/euler.js";
 import { swingAndTwist, type JointLimit } from "../math/joint-limit.js";
 import {
   fromAxisAngle,
@@ -107,7 +108,7 @@ export function controlJoint(
       const back = inverse(product(above.rotation, turn));
       if (type === "rotate") {
         const { twist } = swingAndTwist(product(back, now.rotation), way);
-        moved = twist + 360 * Math.round((moved - twist) / 360);
+        moved = unwrapped(twist, moved);
       } else {
         moved = dot(
           way,

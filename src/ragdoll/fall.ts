@@ -1,4 +1,5 @@
 import { blend } from "../math/blend.js";
+import { groupBy } from "../math/group-by.js";
 import type { Placement } from "../math/transform.js";
 import { leaderOf } from "../model/queries.js";
 import type { Pose } from "../rig/pose.js";
@@ -47,12 +48,10 @@ export class Fall {
           this.controls.set(leaderOf(controls, control), pose.controlValue(leaderOf(controls, control)));
     });
     const parents = new Set(links.map(({ parent }) => parent));
-    const shapesOn = (link: Link): Shape[] => shapes.filter((shape) => carriers[shape.node] === link);
-    const needed = links.filter(
-      (link) => link.joint.kind !== "animated" || parents.has(link) || shapesOn(link).length > 0,
-    );
+    const shapesOn = groupBy(shapes, ({ node }) => carriers[node]);
+    const needed = links.filter((link) => link.joint.kind !== "animated" || parents.has(link) || shapesOn.has(link));
     for (const link of needed.toReversed())
-      simulation.addLink(link, frameOf(link, pose), shapesOn(link), frameOf(link, earlier), seconds);
+      simulation.addLink(link, frameOf(link, pose), shapesOn.get(link) ?? [], frameOf(link, earlier), seconds);
     for (const link of needed) {
       const { node, parent, joint } = link;
       const frames = (): [Frame, Frame] => [simulation.frameOf(parent!), simulation.frameOf(link)];

@@ -1,7 +1,7 @@
 // How drivers come to act on a pose: a live rig's at each commit, and a copy's whenever its time or clip changes.
 
 import type { PoseModel } from "../model/check-layers.js";
-import { leaderOf } from "../model/queries.js";
+import { controlsOf, leaderOf } from "../model/queries.js";
 import { write } from "../stream/commit.js";
 import { Derived } from "../stream/derive.js";
 import type { Lifetime } from "../stream/lifetime.js";
@@ -78,9 +78,7 @@ export function under({ model, inputs, locals }: Pose, rank = inputs.drivers.len
 
 /** Whether a layer, a driver or a limit has a say in the node, so that only sampling tells how it moves. */
 export function isOverlaid({ model, inputs }: Pose, node: number): boolean {
-  const controls = model.nodes[node].steps.flatMap(({ control }) =>
-    control === null ? [] : [leaderOf(model.controls, control)],
-  );
+  const controls = controlsOf(model, node).map((control) => leaderOf(model.controls, control));
   return (
     inputs.editsOf(node).limit !== null ||
     [inputs.layers, ...inputs.drives].some(

@@ -103,9 +103,7 @@ export class RigNode extends Input<Transform, TransformEdit> {
 
   /** From the world's frame to this node's. */
   toLocal(point: VectorLike): Vec3 {
-    const local = untransformPoint(this.value.matrix, checkVector(point, "a point"));
-    if (local) return local;
-    throw new RigError(`node ${show(this.name)} is flattened by a zero scale, so no point converts into its frame`);
+    return intoFrame(this.name, this.value.matrix, checkVector(point, "a point"));
   }
 
   /** @internal */
@@ -122,6 +120,13 @@ export class RigNode extends Input<Transform, TransformEdit> {
   onWatch(watched: boolean): void {
     this.state.pose.worldWatchers.set(this.index, watched ? this.signal : null);
   }
+}
+
+/** @internal From the world's frame to that of a node with this name and world matrix. */
+export function intoFrame(name: string, matrix: Mat4, point: Vec3): Vec3 {
+  const local = untransformPoint(matrix, point);
+  if (local) return local;
+  throw new RigError(`node ${show(name)} is flattened by a zero scale, so no point converts into its frame`);
 }
 
 class LocalStream extends Stream<Transform> {

@@ -58,16 +58,16 @@ export function bindObject(rig: Rig, root: Object3D, options: BindOptions = {}):
         }),
       );
     }
+    if (node.weights$.value.length === 0) continue;
     const morphing = [
       object,
       ...object.children.filter((child) => !pairs.some((pair) => pair.object === child)),
     ] as Partial<Mesh>[];
-    if (node.weights$.value.length > 0)
-      ending.add(
-        node.weights$.subscribe((weights) =>
-          morphing.forEach(({ morphTargetInfluences: own }) => own && Object.assign(own, weights)),
-        ),
-      );
+    ending.add(
+      node.weights$.subscribe((weights) =>
+        morphing.forEach(({ morphTargetInfluences: own }) => own && Object.assign(own, weights)),
+      ),
+    );
   }
   if (space === "world") ending.add(rig.state.changes$.subscribe(() => matchWorlds(rig, root, pairs)));
   return {

@@ -70,11 +70,13 @@ export class Pointer {
       return;
     if (!this.options.posing) return this.end();
     try {
-      const target = input(press.picked.point);
-      press.drag ??= {
-        target,
-        constraint: reach(rig, { node: rig.nodes[press.picked.node].name, offset: press.offset, target }),
-      };
+      if (!press.drag) {
+        const target = input(press.picked.point);
+        press.drag = {
+          target,
+          constraint: reach(rig, { node: rig.nodes[press.picked.node].name, offset: press.offset, target }),
+        };
+      }
     } catch (error) {
       // No joint moves this part.
       if (error instanceof RigError) return this.end();

@@ -72,7 +72,7 @@ export class Shot {
   landmarks(): Vec3[] {
     const { pose } = this.rig.state;
     if (this.isRigid) return landmarks(pose, true);
-    return this.limbs.flatMap(({ bone }) => [boneIn(pose, bone).head, boneIn(pose, bone).tail]);
+    return this.limbs.map(({ bone }) => boneIn(pose, bone)).flatMap(({ head, tail }) => [head, tail]);
   }
 
   private anchorIn(pose: Pose): Vec3 {

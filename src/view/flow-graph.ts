@@ -1,4 +1,4 @@
-import { isScripted, leaderOf } from "../model/queries.js";
+import { controlsOf, isScripted, leaderOf } from "../model/queries.js";
 import type { Rig } from "../rig/rig.js";
 import type { Signal } from "../stream/signal.js";
 import type { AnyStream } from "../stream/stream.js";
@@ -51,8 +51,8 @@ export function flowGraph(
   add(rig.time, "time", 0, []);
   const animated = new Set(model.clips.flatMap(({ tracks }) => tracks.map(({ node }) => node)));
   for (const node of nodes) {
-    const { steps, interpolator } = model.nodes[node.index];
-    const controls = steps.flatMap(({ control }) => control ?? []);
+    const { interpolator } = model.nodes[node.index];
+    const controls = controlsOf(model, node.index);
     for (const control of controls.filter((own) => !vertexOf(rig.controls[own]))) {
       const leader = leaderOf(model.controls, control);
       add(

@@ -3,6 +3,7 @@ import { html } from "../dom/elements.js";
 import { live, type Live } from "../dom/live.js";
 import { EULER_ORDERS } from "../math/euler.js";
 import { RigError } from "../model/errors.js";
+import { controlsOf } from "../model/queries.js";
 import { analyse } from "../motion/analysis/analyse.js";
 import type { Quantity, Spot } from "../motion/analysis/quantities.js";
 import { overlayTakes, type Row } from "../motion/analysis/rows.js";
@@ -153,11 +154,7 @@ function quantitiesOf(
   return spots.flatMap((spot): Quantity[] => {
     const node = typeof spot === "string" ? rig.node(spot) : rig.bone(spot.bone).node;
     // A machine's joint angle is its control.
-    const controls = new Set(
-      rig.state.model.nodes[node.index].steps.flatMap(({ control }) =>
-        control === null ? [] : rig.controls[control].name,
-      ),
-    );
+    const controls = new Set(controlsOf(rig.state.model, node.index).map((control) => rig.controls[control].name));
     if (kind === "angle")
       return controls.size > 0 ? Array.from(controls, (control) => ({ control })) : [{ angle: spot }];
     if (kind === "footContact") return [{ footContact: spot }];

@@ -11,6 +11,7 @@ import { WebSocketServer } from "ws";
 import { button, describeInBrowser, dropFiles, eventually, scrub } from "../support/browser.js";
 import { expectNear } from "../support/checks.js";
 import { data, project, scratchFolder } from "../support/files.js";
+import { gap } from "../support/meshes.js";
 import { rigstreamOpen } from "../support/run.js";
 import { BVH, URDF } from "../support/texts.js";
 
@@ -64,8 +65,7 @@ describeInBrowser("the workbench", (open) => {
       // The first pose is a calibration frame, which plots leave out.
       for (const { time, positions } of poses.slice(1)) {
         const [hip, knee, ankle] = ["RightUpLeg", "RightLeg", "RightFoot"].map((name) => positions[name]);
-        const side = (a, b) => Math.hypot(...a.map((value, i) => value - b[i]));
-        const [thigh, shin, across] = [side(hip, knee), side(knee, ankle), side(hip, ankle)];
+        const [thigh, shin, across] = [gap(hip, knee), gap(knee, ankle), gap(hip, ankle)];
         const cosine = (across ** 2 - thigh ** 2 - shin ** 2) / (2 * thigh * shin);
         const [angle, ...position] = rows.filter((row) => Math.abs(row.time - time) < 1e-3).map(({ value }) => +value);
         expectNear([Math.cos((angle * Math.PI) / 180), position], [cosine, knee], 1e-3);

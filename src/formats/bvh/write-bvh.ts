@@ -1,4 +1,5 @@
 import { quat, vec3 } from "gl-matrix";
+import { unwrapped } from "../../math/euler.js";
 import { IDENTITY, transformDirection, withMatrix, type Transform } from "../../math/transform.js";
 import { DEGREE, magnitude, subtract, ZERO, type Vec3 } from "../../math/vector.js";
 import { count, show } from "../../model/errors.js";
@@ -130,8 +131,7 @@ function anglesOf([x, y, z, w]: quat, before: Vec3): Vec3 {
   // From the sum and the difference of the two outer half angles, which stay well defined in gimbal lock.
   const [sum, difference] = [Math.atan2(z + y, w + x), Math.atan2(z - y, w - x)];
   const middle = 2 * Math.atan2(Math.hypot(z + y, w + x), Math.hypot(z - y, w - x)) - Math.PI / 2;
-  const near = (radians: number, axis: number): number =>
-    radians / DEGREE + 360 * Math.round((before[axis] - radians / DEGREE) / 360);
+  const near = (radians: number, axis: number): number => unwrapped(radians / DEGREE, before[axis]);
   return [near(sum + difference, 0), near(middle, 1), near(sum - difference, 2)];
 }
 

@@ -1,7 +1,7 @@
 import type { Accessor, Document, GLTF, Node } from "@gltf-transform/core";
 import { PROPERTIES } from "../../model/check-values.js";
 import type { ClipModel, TrackModel } from "../../model/model.js";
-import { KeyList } from "../key-list.js";
+import { KeyList, placementKeys } from "../key-list.js";
 import { frameTimes, type Snapshot } from "../writing.js";
 import type { Link } from "./chains.js";
 import { INTERPOLATIONS, PATHS } from "./read-clips.js";
@@ -69,18 +69,11 @@ function sample(snapshot: Snapshot, clip: ClipModel | null, links: readonly Plac
   if (links.length === 0) return [];
   const poser = snapshot.poser(clip);
   const times = frameTimes(snapshot.span(clip), links.length);
-  const lists = links.map(() => PROPERTIES.map(() => new KeyList(times.length)));
-  for (const time of times) {
-    poser.setTime(time);
-    links.forEach((link, i) => {
-      const placement = link.sample!(poser);
-      PROPERTIES.forEach((property, j) => lists[i][j].push(placement[property]));
-    });
-  }
+  const lists = placementKeys(times, (time) => (poser.setTime(time), links.map((link) => link.sample!(poser))));
   return links.flatMap(({ node: target, placement }, i) =>
-    PROPERTIES.flatMap((property, j): Channel[] =>
-      lists[i][j].varies(0, placement[property])
-        ? [{ target, property, times, values: lists[i][j].values(), interpolation: "linear" }]
+    PROPERTIES.flatMap((property): Channel[] =>
+      lists[i][property].varies(0, placement[property])
+        ? [{ target, property, times, values: lists[i][property].values(), interpolation: "linear" }]
         : [],
     ),
   );

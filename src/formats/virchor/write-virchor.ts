@@ -3,7 +3,7 @@ import { PROPERTIES } from "../../model/check-values.js";
 import type { Schedule } from "../../model/description.js";
 import { DEFAULT_LIMITS } from "../../model/limits.js";
 import { NameMaker } from "../../model/names.js";
-import { KeyList } from "../key-list.js";
+import { KeyList, placementKeys } from "../key-list.js";
 import { TextOutput } from "../text-output.js";
 import { frameTimes, isOnFrames, losses, type Snapshot, type Written } from "../writing.js";
 import { escapeXml } from "../xml-text.js";
@@ -93,16 +93,15 @@ function partsOf(snapshot: Snapshot, warnings: string[]): Part[][] {
   const poser = snapshot.poser(clip);
   const times = frameTimes(span, model.nodes.length);
   const tracked = new Set(clip?.tracks.map(({ node, property }) => `${property}${node}`));
-  const lists = model.nodes.map(() => PROPERTIES.map(() => new KeyList(times.length)));
   let isSheared = false;
-  for (const time of times) {
+  const lists = placementKeys(times, (time) => {
     poser.setTime(time);
-    model.nodes.forEach(({ steps }, node) => {
+    return model.nodes.map(({ steps }, node) => {
       const local = poser.local(node);
-      PROPERTIES.forEach((property, i) => lists[node][i].push(local[property]));
       isSheared ||= steps.length > 0 && matrixOf(local).some((value, i) => Math.abs(value - local.matrix[i]) > 1e-6);
+      return local;
     });
-  }
+  });
   const sampled: Schedule = {
     begin: span.from,
     dur: times.at(-1)! - span.from,
@@ -119,7 +118,7 @@ function partsOf(snapshot: Snapshot, warnings: string[]): Part[][] {
   if (isSheared) warnings.push("VirChor XML cannot hold a sheared transform, so the nearest fit is written");
   return model.nodes.map(({ steps, transformation }, node) => {
     const { rest, keyframing, reach, held } = poser.editsOf(node);
-    const parts = PROPERTIES.map((property, i): Part => {
+    const parts = PROPERTIES.map((property): Part => {
       const isCovered =
         steps.length > 0 ||
         poser.isOverlaid(node) ||
@@ -134,7 +133,7 @@ function partsOf(snapshot: Snapshot, warnings: string[]): Part[][] {
           isOwn: true,
         };
       }
-      const keys = lists[node][i];
+      const keys = lists[node][property];
       return { property, keys, schedule: keys.varies() ? sampled : undefined };
     });
     const needed = parts.filter(({ property, keys, schedule }) => schedule ?? keys.varies(0, IDENTITY[property]));

@@ -1,11 +1,11 @@
 import { EULER_ORDERS, eulerAngles, unwrapped, type EulerOrder } from "../../math/euler.js";
 import { inverse, product, type Quat } from "../../math/quaternion.js";
-import { untransformPoint } from "../../math/transform.js";
 import { add, cross, DEGREE, distance, scaled, subtract, type Vec3 } from "../../math/vector.js";
 import { AXES } from "../../math/view.js";
 import { checkBetween, checkChoice, checkFields, checkPositive, refuse } from "../../model/check-values.js";
-import { RigError, show } from "../../model/errors.js";
+import { RigError } from "../../model/errors.js";
 import { boneIn } from "../../rig/bone-pose.js";
+import { intoFrame } from "../../rig/node.js";
 import type { Pose } from "../../rig/pose.js";
 import type { Rig } from "../../rig/rig.js";
 import { anatomyOf } from "../../surface/anatomy.js";
@@ -102,7 +102,7 @@ export function measureOf(rig: Rig, quantity: Quantity): Measure {
     case "speed": {
       const { name, at } = spotOf(rig, subject);
       const read = (pose: Pose): Numbers =>
-        frame === null ? at(pose) : (untransformPoint(pose.world(frame).matrix, at(pose)) ?? flattened(rig, frame));
+        frame === null ? at(pose) : intoFrame(rig.nodes[frame].name, pose.world(frame).matrix, at(pose));
       const vector = plain(
         name,
         length,
@@ -187,12 +187,6 @@ function angleOf(rig: Rig, subject: unknown): { name: string; at: (pose: Pose) =
 
 function pairOf(subject: unknown, what: string): unknown[] {
   return Array.isArray(subject) && subject.length === 2 ? subject : refuse(what, "a list of two", subject);
-}
-
-function flattened(rig: Rig, frame: number): never {
-  throw new RigError(
-    `node ${show(rig.nodes[frame].name)} is flattened by a zero scale, so no point converts into its frame`,
-  );
 }
 
 function sameSide(rotation: Quat, before?: Numbers): Numbers {

@@ -1,3 +1,4 @@
+import { groupBy } from "../../math/group-by.js";
 import { checkChoice, checkFields, checkList, checkPositive } from "../../model/check-values.js";
 import type { Measure } from "./quantities.js";
 
@@ -49,12 +50,7 @@ export function rowsAt(measure: Measure, near: readonly Reading[], own: Reading,
 }
 
 export function bySeries<T extends Pick<Row, "series">>(rows: readonly T[]): Map<string, T[]> {
-  const groups = new Map<string, T[]>();
-  for (const row of checkList(rows, "the rows")) {
-    if (!groups.has(row.series)) groups.set(row.series, []);
-    groups.get(row.series)!.push(row);
-  }
-  return groups;
+  return groupBy(checkList(rows, "the rows"), ({ series }) => series);
 }
 
 /** A null, which is no value, is an extreme only where all are null. */

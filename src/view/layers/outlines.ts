@@ -1,4 +1,5 @@
 import { appendSvg, setAttributes } from "../../dom/elements.js";
+import { groupBy } from "../../math/group-by.js";
 import type { Outline } from "../../surface/outline.js";
 import { boundsOf } from "../survey.js";
 import { INK, polygonPath, type Layer, type Scene } from "./layer.js";
@@ -31,11 +32,7 @@ export function outlineLayer({ svg, body, camera }: Scene): Layer {
 
 /** From the farthest to the nearest. */
 function partsOf(outlines: readonly Outline[]): { outlines: Outline[]; depth: number }[] {
-  const parts = new Map<number, Outline[]>();
-  for (const outline of outlines) {
-    if (!parts.has(outline.part)) parts.set(outline.part, []);
-    parts.get(outline.part)!.push(outline);
-  }
+  const parts = groupBy(outlines, ({ part }) => part);
   return Array.from(parts.values(), (own) => ({ outlines: own, depth: meanDepth(own) })).sort(
     (a, b) => a.depth - b.depth,
   );
