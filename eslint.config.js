@@ -4,9 +4,9 @@ import ts from "typescript-eslint";
 
 // A folder in src/ may import only from the rows above its own, and only the packages listed for it.
 const layers = [
-  { math: ["gl-matrix", "robust-predicates"], kernels: [] },
-  { stream: ["rxjs"] },
-  { model: [] },
+  { math: ["gl-matrix", "robust-predicates"], stream: ["rxjs"] },
+  { description: [] },
+  { clip: [], anatomy: [] },
   {
     formats: [
       "gl-matrix",
@@ -18,17 +18,23 @@ const layers = [
       "color-name",
     ],
   },
-  { animation: ["gl-matrix", "rxjs"] },
-  { rig: ["gl-matrix", "rxjs"] },
-  { surface: ["gl-matrix"] },
-  { collision: ["rxjs"], export: [] },
-  { motion: ["gl-matrix", "rxjs"], pose: ["rxjs"] },
+  { runtime: ["gl-matrix"] },
+  { rig: ["rxjs"] },
+  { skin: ["gl-matrix"] },
+  { body: ["gl-matrix", "rxjs"] },
+  { collision: ["rxjs"] },
+  { analysis: ["gl-matrix", "rxjs"] },
+  { ik: ["rxjs"], live: ["rxjs"] },
   { ragdoll: ["rxjs", "@dimforge/rapier3d-compat"] },
-  { dom: ["rxjs"] },
-  { plot: ["rxjs", "@observablehq/plot"], marks: ["@observablehq/plot"], view: ["rxjs"], react: ["react"] },
-  { node: ["node:.*", "linkedom", "pngjs", "jpeg-js"], three: ["rxjs", "three(/addons/.*)?"] },
-  { workbench: ["rxjs"], server: ["node:.*"] },
-  { app: ["rxjs"] },
+  { export: [] },
+  { scene: ["rxjs"] },
+  { render: ["rxjs", "@observablehq/plot", "three(/addons/.*)?", "pngjs", "jpeg-js"] },
+  { ui: ["rxjs"], react: ["react"] },
+  // These four hold only the entry points of their names, which re-export.
+  { marks: [], plot: [], three: [], view: [] },
+  { workbench: ["rxjs"] },
+  { node: ["node:.*", "linkedom"] },
+  { server: ["node:.*"] },
   { cli: ["node:.*", "commander"] },
 ];
 
@@ -55,7 +61,7 @@ export default ts.config(
   {
     files: ["src/**/*.ts"],
     // AssemblyScript has types of its own, which its compiler checks.
-    ignores: ["src/kernels/assembly/*"],
+    ignores: ["src/runtime/kernels/assembly/*"],
     extends: [ts.configs.recommendedTypeChecked],
     languageOptions: { parserOptions: { projectService: true } },
     rules: {

@@ -38,5 +38,5 @@ for (const name of INLINED) {
   const licence = readdirSync(`node_modules/${name}`).find((file) => file.startsWith("LICENSE"));
   copyFileSync(`node_modules/${name}/${licence}`, `dist/inlined/${name}/${licence}`);
 }
-rmSync("dist/app", { recursive: true });
+rmSync("dist/workbench/page", { recursive: true });
 chmodSync(bin.rigstream, 0o755);

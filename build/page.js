@@ -3,12 +3,12 @@
 import { build } from "vite";
 
 await build({
-  root: "src/app",
+  root: "src/workbench/page",
   configFile: false,
   base: "./",
   logLevel: "error",
   build: {
-    outDir: "../../dist/page",
+    outDir: "../../../dist/page",
     emptyOutDir: true,
     chunkSizeWarningLimit: 2000,
     license: { fileName: "LICENSES.md" },

@@ -27,6 +27,6 @@ export function saveFigure(
   { view, mitre }: { view?: View; mitre?: boolean },
   options: FigureOptions,
 ): Promise<void> {
-  const body = thickBones(rig, { view: view ?? rig.state.model.body.view ?? bestView(rig), mitre });
+  const body = thickBones(rig, { view: view ?? rig.core.model.body.view ?? bestView(rig), mitre });
   return saveSvg(path, (document) => drawBody(body, { ...options, document }));
 }

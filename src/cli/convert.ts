@@ -1,8 +1,8 @@
 import { Option, type Command } from "commander";
+import { bodyForGlb, standIn } from "../body/solid/fit-body.js";
 import type { View } from "../index.js";
 import { VIEWS } from "../math/view.js";
 import { saveRig } from "../node/index.js";
-import { bodyForGlb, standIn } from "../surface/solid/fit-body.js";
 import { saveFigure, showMoment, withBody, type BodyFlags } from "./bodies.js";
 import { number, openRig, positive, printWarnings, rigCommand, type RigFlags } from "./options.js";
 

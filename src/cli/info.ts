@@ -1,7 +1,7 @@
 import type { Command } from "commander";
+import { count, printable } from "../description/errors.js";
 import { tidy } from "../formats/csv/write-csv.js";
 import type { Control, Rig, Schedule } from "../index.js";
-import { count, printable } from "../model/errors.js";
 import { openRig, rigCommand, warningsOf, type RigFlags } from "./options.js";
 import { printLines } from "./output.js";
 

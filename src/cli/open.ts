@@ -21,7 +21,7 @@ export function addOpen(program: Command): void {
       );
       if (file === undefined) events.send("model", { version: null, problem: null, isLoading: false, hasFeed });
       else await model.open();
-      const address = await serve(flags.port ?? 0, () => model.parcel, events).catch((error: unknown) => {
+      const address = await serve(flags.port ?? 0, () => model.packed, events).catch((error: unknown) => {
         model.close();
         throw error;
       });

@@ -1,9 +1,9 @@
 import { InvalidArgumentError, Option, type Command } from "commander";
+import { printable, show } from "../description/errors.js";
+import { DEFAULT_LIMITS } from "../description/limits.js";
 import { parseDecimal } from "../formats/numbers.js";
 import { RigError, type Axis, type ReadOptions, type Rig, type TrajectoryOptions } from "../index.js";
 import { AXES, VIEWS } from "../math/view.js";
-import { printable, show } from "../model/errors.js";
-import { DEFAULT_LIMITS } from "../model/limits.js";
 import { loadRig } from "../node/index.js";
 
 export interface RigFlags {

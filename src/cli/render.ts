@@ -1,9 +1,9 @@
 import { Option, type Command } from "commander";
+import { standIn } from "../body/solid/fit-body.js";
 import { RigError, type PosedMeshOptions, type View } from "../index.js";
 import { VIEWS } from "../math/view.js";
 import { saveImage } from "../node/index.js";
-import { SKINNING_METHODS } from "../surface/skin/skinning.js";
-import { standIn } from "../surface/solid/fit-body.js";
+import { SKINNING_METHODS } from "../skin/skinning.js";
 import { saveFigure, showMoment, withBody, type BodyFlags } from "./bodies.js";
 import { number, openRig, pixels, printWarnings, rigCommand, withPicture, type RigFlags } from "./options.js";
 

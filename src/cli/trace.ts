@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import { firstFrameTime } from "../animation/timeline.js";
+import { firstFrameTime } from "../clip/timeline.js";
 import { csvText, tidy } from "../formats/csv/write-csv.js";
 import { iterateTrajectory, type Sample } from "../index.js";
 import {

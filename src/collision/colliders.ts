@@ -1,11 +1,11 @@
+import type { Limb } from "../anatomy/limbs.js";
+import type { Body3d } from "../body/solid/thick-bones-3d.js";
+import type { Body } from "../body/thick-bones.js";
 import { capsuleOverlap, groundOverlap, type Capsule } from "../math/capsules.js";
 import { polygonOverlap, type Overlap } from "../math/polygons.js";
 import type { Vec2, Vec3 } from "../math/vector.js";
 import { viewPlane } from "../math/view.js";
 import type { Stream } from "../stream/stream.js";
-import type { Limb } from "../surface/skeleton.js";
-import type { Body3d } from "../surface/solid/thick-bones-3d.js";
-import type { Body } from "../surface/thick-bones.js";
 import type { Box } from "./sweep.js";
 
 /** What contacts need to know about one kind of body. */

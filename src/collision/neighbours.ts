@@ -1,4 +1,4 @@
-import type { Limb } from "../surface/skeleton.js";
+import type { Limb } from "../anatomy/limbs.js";
 
 /** Bones that are closer along the skeleton than this many times their two radii press on each other in most poses. */
 const REACH = 1.5;

@@ -1,10 +1,10 @@
 // The tests that contacts are made of, for shapes of your own.
 
+import { checkList, checkNotNegative, checkPoint, checkVector, refuse } from "../description/check-values.js";
 import { capsuleOverlap, type Capsule } from "../math/capsules.js";
 import { polygonOverlap, type Overlap } from "../math/polygons.js";
 import { commonPoints } from "../math/segments.js";
 import type { Vec2, Vec3 } from "../math/vector.js";
-import { checkList, checkNotNegative, checkPoint, checkVector, refuse } from "../model/check-values.js";
 
 type Segment = readonly [Vec2, Vec2];
 

@@ -1,23 +1,23 @@
 // The meshes that go into a GLB or an OBJ.
 
+import { AROUND } from "../body/solid/rings.js";
+import { Solid } from "../body/solid/solid.js";
+import { Body3d, thickBones3d } from "../body/solid/thick-bones-3d.js";
+import type { Topology } from "../body/solid/topology.js";
+import type { Body } from "../body/thick-bones.js";
+import { RigError } from "../description/errors.js";
+import type { Model } from "../description/model.js";
 import type { NamedSurface, SkinnedBody } from "../formats/writing.js";
 import { IDENTITY, invert, isMirror, matrixOf } from "../math/transform.js";
-import { RigError } from "../model/errors.js";
-import type { Model } from "../model/model.js";
-import { initialEdits } from "../rig/node-edits.js";
-import { Pose } from "../rig/pose.js";
 import type { Rig } from "../rig/rig.js";
-import { posedMesh, showsMeshes } from "../surface/skin/posed-mesh.js";
-import { withoutSubdivision } from "../surface/skin/subdivided.js";
-import { AROUND } from "../surface/solid/rings.js";
-import { Solid } from "../surface/solid/solid.js";
-import { Body3d, thickBones3d } from "../surface/solid/thick-bones-3d.js";
-import type { Topology } from "../surface/solid/topology.js";
-import type { Body } from "../surface/thick-bones.js";
+import { initialEdits } from "../runtime/node-edits.js";
+import { Pose } from "../runtime/pose.js";
+import { posedMesh, showsMeshes } from "../skin/posed-mesh.js";
+import { withoutSubdivision } from "../skin/subdivided.js";
 
 /** The rig's own meshes in the world or, where it has none or a body is given, its solid body. */
 export function posedSurfaces(rig: Rig, body?: Body | Body3d): NamedSurface[] {
-  if (body || !showsMeshes(rig.state.model))
+  if (body || !showsMeshes(rig.core.model))
     return [{ name: "body", mesh: solidOf(body ?? thickBones3d(rig)).value, isMirrored: false }];
   return rig.nodes
     .filter(({ mesh }) => mesh)
@@ -40,7 +40,7 @@ export function withPlainMeshes(model: Model, leaveOut: boolean): Model {
 export function bodyAsSkin(given: Body | Body3d): SkinnedBody {
   const { armature, shape, rig } = solidOf(given);
   const bound = new Pose(armature.model);
-  for (const [node, { rest, reach, boneLengths }] of rig.state.pose.inputs.edits)
+  for (const [node, { rest, reach, boneLengths }] of rig.core.pose.inputs.edits)
     bound.setEdits(node, { ...initialEdits(armature.model.nodes[node]), rest, reach, boneLengths });
   const solid = new Solid(armature, shape, bound);
   solid.update();

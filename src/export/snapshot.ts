@@ -1,25 +1,24 @@
-import { firstFrameTime } from "../animation/timeline.js";
+import { firstFrameTime } from "../clip/timeline.js";
+import type { BodyDescription } from "../description/description.js";
 import type { Snapshot } from "../formats/writing.js";
 import { withLength } from "../math/vector.js";
-import type { BodyDescription } from "../model/description.js";
-import { givenLength } from "../rig/bone-length.js";
-import { describe } from "../rig/describe.js";
 import { copyPose, isOverlaid } from "../rig/driving.js";
 import type { Rig } from "../rig/rig.js";
+import { givenLength } from "../runtime/bone-length.js";
 
 export function snapshotOf(
   rig: Rig,
   { body, fps }: { body?: { describe(): BodyDescription }; fps?: number },
 ): Snapshot {
-  const { model } = rig.state;
-  const pose = copyPose(rig.state.pose);
+  const { model } = rig.core;
+  const pose = copyPose(rig.core.pose);
   const timelines = new Map([null, ...model.clips].map((clip) => [clip, rig.timelineOf(clip?.name ?? null)]));
   const atRest = copyPose(pose);
   atRest.setClip(null);
   return {
     model,
-    description: { ...describe(rig.state), ...(body && { body: body.describe() }) },
-    clip: rig.state.clipNamed(rig.clip.value),
+    description: { ...rig.core.describe(), ...(body && { body: body.describe() }) },
+    clip: model.clips.find(({ name }) => name === rig.clip.value) ?? null,
     poser(clip) {
       const poser = copyPose(pose);
       poser.setClip(clip);

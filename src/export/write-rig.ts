@@ -1,9 +1,9 @@
+import { Body3d } from "../body/solid/thick-bones-3d.js";
+import { Body } from "../body/thick-bones.js";
+import { checkChoice, checkFields, checkPositive, refuse } from "../description/check-values.js";
+import { printable, RigError } from "../description/errors.js";
 import type { Written } from "../formats/writing.js";
-import { checkChoice, checkFields, checkPositive, refuse } from "../model/check-values.js";
-import { printable, RigError } from "../model/errors.js";
 import type { Rig } from "../rig/rig.js";
-import { Body3d } from "../surface/solid/thick-bones-3d.js";
-import { Body } from "../surface/thick-bones.js";
 import { bodyAsSkin, posedSurfaces, withPlainMeshes } from "./meshes.js";
 import { snapshotOf } from "./snapshot.js";
 
@@ -41,7 +41,7 @@ const WRITERS = {
   },
   obj: async (rig: Rig, { body }: WriteOptions) => {
     const surfaces = posedSurfaces(rig, body);
-    return (await import("../formats/obj/write-obj.js")).writeObj(surfaces, rig.state.model);
+    return (await import("../formats/obj/write-obj.js")).writeObj(surfaces, rig.core.model);
   },
 };
 

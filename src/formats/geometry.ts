@@ -1,9 +1,9 @@
 // Meshes for the shapes that formats describe by their measures. Triangles run counter-clockwise seen from outside.
 
 import earcut from "earcut";
+import type { Primitive } from "../description/mesh-description.js";
 import { axesOf, isMirror, transformPoint, type Mat4 } from "../math/transform.js";
 import { add, cross, dot, subtract, vertexAt, withLength, ZERO, type Vec3 } from "../math/vector.js";
-import type { Primitive } from "../model/mesh-description.js";
 
 export type Geometry = Pick<Primitive, "positions" | "normals" | "uvs"> & { readonly indices: Uint32Array };
 

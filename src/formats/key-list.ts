@@ -1,5 +1,5 @@
+import { PROPERTIES } from "../description/check-values.js";
 import type { Placement } from "../math/transform.js";
-import { PROPERTIES } from "../model/check-values.js";
 
 type Key = readonly number[];
 

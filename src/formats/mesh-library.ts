@@ -1,7 +1,7 @@
-import type { RigDescription } from "../model/description.js";
-import { show } from "../model/errors.js";
-import type { Material, Mesh, Texture } from "../model/mesh-description.js";
-import { baseName } from "../model/names.js";
+import type { RigDescription } from "../description/description.js";
+import { show } from "../description/errors.js";
+import type { Material, Mesh, Texture } from "../description/mesh-description.js";
+import { baseName } from "../description/names.js";
 import type { Reading } from "./reading.js";
 
 /** Collects a file's meshes, with each material and texture once. */

@@ -1,4 +1,4 @@
-import { show } from "../model/errors.js";
+import { show } from "../description/errors.js";
 
 const DECIMAL = /^[+-]?(\d+(\.\d*)?|\.\d+)(e[+-]?\d+)?$/i;
 

@@ -1,9 +1,9 @@
+import { checkChoice, checkFields, checkList, checkPositive, refuse } from "../description/check-values.js";
+import type { RigDescription } from "../description/description.js";
+import { show } from "../description/errors.js";
+import { DEFAULT_LIMITS, type Limits } from "../description/limits.js";
+import { distinctNames } from "../description/names.js";
 import { AXES, type Axis } from "../math/view.js";
-import { checkChoice, checkFields, checkList, checkPositive, refuse } from "../model/check-values.js";
-import type { RigDescription } from "../model/description.js";
-import { show } from "../model/errors.js";
-import { DEFAULT_LIMITS, type Limits } from "../model/limits.js";
-import { distinctNames } from "../model/names.js";
 import type { PositionChannels } from "./bvh/motion.js";
 import { Reading } from "./reading.js";
 import { bytesOf, filesInMemory, type FileSource, type SideFiles } from "./side-files.js";

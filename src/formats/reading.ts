@@ -1,6 +1,6 @@
-import { located, RigError } from "../model/errors.js";
-import { enforceLimit, type Limits } from "../model/limits.js";
-import { baseName } from "../model/names.js";
+import { located, RigError } from "../description/errors.js";
+import { enforceLimit, type Limits } from "../description/limits.js";
+import { baseName } from "../description/names.js";
 import type { SideFile, SideFiles } from "./side-files.js";
 
 const MAX_WARNINGS = 100;

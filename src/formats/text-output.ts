@@ -1,4 +1,4 @@
-import { RigError } from "../model/errors.js";
+import { RigError } from "../description/errors.js";
 
 const CHUNK_LENGTH = 2 ** 20;
 const MOST_BYTES = 2 ** 30;

@@ -1,9 +1,9 @@
+import type { RigDescription, Schedule } from "../description/description.js";
+import { count, RigError } from "../description/errors.js";
+import { DEFAULT_LIMITS } from "../description/limits.js";
+import type { Mesh, Primitive } from "../description/mesh-description.js";
+import type { ClipModel, Model } from "../description/model.js";
 import type { Placement, Transform } from "../math/transform.js";
-import type { RigDescription, Schedule } from "../model/description.js";
-import { count, RigError } from "../model/errors.js";
-import { DEFAULT_LIMITS } from "../model/limits.js";
-import type { Mesh, Primitive } from "../model/mesh-description.js";
-import type { ClipModel, Model } from "../model/model.js";
 
 /** A private pose of the rig, with the user's edits. */
 export interface Poser {

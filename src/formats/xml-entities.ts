@@ -1,6 +1,6 @@
 // fast-xml-parser leaves an entity as it is, in silence, if it is undeclared, refers to another, or looks like markup.
 
-import { show } from "../model/errors.js";
+import { show } from "../description/errors.js";
 import type { Reading } from "./reading.js";
 
 const PREDEFINED = { amp: "&", lt: "<", gt: ">", quot: '"', apos: "'" };

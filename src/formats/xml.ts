@@ -1,5 +1,5 @@
 import { XMLParser, XMLValidator } from "fast-xml-parser";
-import { count, show } from "../model/errors.js";
+import { count, show } from "../description/errors.js";
 import { notANumber, parseDecimal } from "./numbers.js";
 import type { Reading } from "./reading.js";
 import { lineFinder } from "./text.js";

@@ -1,4 +1,4 @@
-import { RigError } from "../model/errors.js";
+import { RigError } from "../description/errors.js";
 
 const CAUSES: Record<string, string | undefined> = {
   ENOENT: "no such file or folder",

@@ -1,7 +1,7 @@
 import { readFile, realpath, stat } from "node:fs/promises";
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
+import { show } from "../description/errors.js";
 import type { SideFile, SideFiles } from "../formats/side-files.js";
-import { show } from "../model/errors.js";
 
 export interface DiskOptions {
   /** The folder of each ROS package, for `package://NAME/`. Default: the nearest folder above that is that package. */

@@ -1,4 +1,4 @@
 export { loadRig, type LoadOptions } from "./load-rig.js";
+export { saveImage, type ImageOptions } from "./save-image.js";
 export { saveRig } from "./save-rig.js";
 export { saveSvg } from "./save-svg.js";
-export { saveImage, type ImageOptions } from "./save-image.js";

@@ -1,9 +1,9 @@
 import { createReadStream } from "node:fs";
 import { readFile, stat } from "node:fs/promises";
 import { fileURLToPath } from "node:url";
+import { checkList } from "../description/check-values.js";
 import { readDescription, startReading, type ReadOptions } from "../formats/read.js";
 import type { Reading } from "../formats/reading.js";
-import { checkList } from "../model/check-values.js";
 import { rigFromFile } from "../rig/from-file.js";
 import type { Rig } from "../rig/rig.js";
 import { fileError } from "./file-errors.js";

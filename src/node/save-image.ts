@@ -1,9 +1,9 @@
-import { appendSvg, svgRoot } from "../dom/elements.js";
-import { checkBetween, checkBoolean, checkFields } from "../model/check-values.js";
-import { located, RigError } from "../model/errors.js";
-import { baseName } from "../model/names.js";
+import { checkBetween, checkBoolean, checkFields } from "../description/check-values.js";
+import { located, RigError } from "../description/errors.js";
+import { baseName } from "../description/names.js";
+import { appendSvg, svgRoot } from "../render/dom/elements.js";
 import type { Rig } from "../rig/rig.js";
-import { CAST_FIELDS, castOf, type CastOptions } from "../view/stage/cast.js";
+import { CAST_FIELDS, castOf, type CastOptions } from "../scene/contents.js";
 import { saveSvg } from "./save-svg.js";
 import { writeAtomically } from "./write-atomically.js";
 
@@ -26,7 +26,7 @@ export async function saveImage(rig: Rig, path: string, options: ImageOptions = 
   const [width, height] = (["width", "height"] as const).map((side) =>
     Math.round(checkBetween(options[side] ?? 800, 1, 4096, `the ${side} of a shaded picture`)),
   );
-  const { renderImage } = await import("./image/render-image.js");
+  const { renderImage } = await import("../render/raster/render-image.js");
   const { png, warnings } = renderImage(
     rig,
     castOf(rig, options),

@@ -1,6 +1,6 @@
 import { fileURLToPath } from "node:url";
+import { located, RigError } from "../description/errors.js";
 import { WRITE_FORMATS, writeRig, type WriteOptions } from "../export/write-rig.js";
-import { located, RigError } from "../model/errors.js";
 import type { Rig } from "../rig/rig.js";
 import { writeAtomically } from "./write-atomically.js";
 

@@ -1,4 +1,4 @@
-import { svgText } from "../dom/svg-text.js";
+import { svgText } from "../render/dom/svg-text.js";
 import { writeAtomically } from "./write-atomically.js";
 
 /** Saves a picture as a file of its own. `draw` gets a document to pass to `drawBody` or `plotTrajectory`. */

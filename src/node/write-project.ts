@@ -1,7 +1,7 @@
 import { cp, mkdir, mkdtemp, readdir, readFile, rename, rm, writeFile } from "node:fs/promises";
 import { basename, dirname, join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
-import { RigError } from "../model/errors.js";
+import { RigError } from "../description/errors.js";
 import { fileError } from "./file-errors.js";
 
 const PACKAGE = fileURLToPath(new URL("../..", import.meta.url));

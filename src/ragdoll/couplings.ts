@@ -1,5 +1,7 @@
 // For each kind of joint: how the engine holds it, and how its result is read back as a local pose.
 
+import { stepUnit } from "../description/queries.js";
+import { widened } from "../ik/guess-limits.js";
 import { unwrapped } from "../math/euler.js";
 import { swingAndTwist, type JointLimit } from "../math/joint-limit.js";
 import {
@@ -13,9 +15,7 @@ import {
   type Quat,
 } from "../math/quaternion.js";
 import { clamp, DEGREE, dot, magnitude, scaled, subtract, withLength, type Vec3 } from "../math/vector.js";
-import { stepUnit } from "../model/queries.js";
-import { widened } from "../pose/guess-limits.js";
-import type { Pose } from "../rig/pose.js";
+import type { Pose } from "../runtime/pose.js";
 import { frameOf, type Link } from "./links.js";
 import type { Coupling, Frame } from "./simulation.js";
 

@@ -1,8 +1,8 @@
+import { leaderOf } from "../description/queries.js";
 import { blend } from "../math/blend.js";
 import { groupBy } from "../math/group-by.js";
 import type { Placement } from "../math/transform.js";
-import { leaderOf } from "../model/queries.js";
-import type { Pose } from "../rig/pose.js";
+import type { Pose } from "../runtime/pose.js";
 import { sameData } from "../stream/same-data.js";
 import { ballJoint, controlJoint, inPlane } from "./couplings.js";
 import { frameOf, type Link, type Linkage } from "./links.js";

@@ -1,10 +1,10 @@
+import type { PoseModel } from "../description/check-layers.js";
+import { pathTo } from "../description/queries.js";
 import { blend } from "../math/blend.js";
 import { inverse, product } from "../math/quaternion.js";
 import { combine } from "../math/steps.js";
 import { IDENTITY, matrixOf, untransformPoint, type Placement } from "../math/transform.js";
-import type { PoseModel } from "../model/check-layers.js";
-import { pathTo } from "../model/queries.js";
-import { NO_DRIVE, type Driver, type Underlying } from "../rig/driver.js";
+import { NO_DRIVE, type Driver, type Underlying } from "../runtime/driver.js";
 import type { Limp } from "./fall.js";
 
 export interface Limpness {

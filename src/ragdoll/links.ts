@@ -1,17 +1,17 @@
 // A rig as rigid links and the joints between them. Nothing here knows the physics engine.
 
+import { anatomyOf } from "../anatomy/anatomy.js";
+import type { Limb } from "../anatomy/limbs.js";
+import { pivotOf } from "../anatomy/pivots.js";
+import type { Model } from "../description/model.js";
+import { commonAncestor, isControlled, isWithin } from "../description/queries.js";
 import type { JointLimit } from "../math/joint-limit.js";
 import type { Quat } from "../math/quaternion.js";
 import { applySteps, combine } from "../math/steps.js";
 import { IDENTITY, type Placement } from "../math/transform.js";
-import type { Model } from "../model/model.js";
-import { commonAncestor, isControlled, isWithin } from "../model/queries.js";
-import { pivotOf } from "../pose/pivots.js";
 import { under } from "../rig/driving.js";
-import type { Pose } from "../rig/pose.js";
-import { resolveSteps } from "../rig/steps.js";
-import { anatomyOf } from "../surface/anatomy.js";
-import type { Limb } from "../surface/skeleton.js";
+import type { Pose } from "../runtime/pose.js";
+import { resolveSteps } from "../runtime/steps.js";
 
 export type LinkJoint =
   /** It follows the rig's own pose, and the limp links hang from it or hit it. */

@@ -1,7 +1,7 @@
 import { EMPTY, interval, map, pairwise, startWith, switchMap, takeUntil, type SchedulerLike } from "rxjs";
-import { defaultScheduler, framePeriod } from "../animation/frames.js";
-import type { JointLimit } from "../math/joint-limit.js";
-import { checkWholePose } from "../model/check-layers.js";
+import { standIn } from "../body/solid/fit-body.js";
+import { ownBody, type Body3d } from "../body/solid/thick-bones-3d.js";
+import { checkWholePose } from "../description/check-layers.js";
 import {
   checkBetween,
   checkBoolean,
@@ -9,24 +9,24 @@ import {
   checkNotNegative,
   checkNumber,
   checkPositive,
-} from "../model/check-values.js";
-import type { LocalPose } from "../model/description.js";
-import { RigError } from "../model/errors.js";
-import { guessLimits } from "../pose/guess-limits.js";
-import type { Driver } from "../rig/driver.js";
-import { addDriver, attachDriver, copyPose, runDrivers } from "../rig/driving.js";
-import type { Pose } from "../rig/pose.js";
+} from "../description/check-values.js";
+import type { LocalPose } from "../description/description.js";
+import { RigError } from "../description/errors.js";
+import { guessLimits } from "../ik/guess-limits.js";
+import type { JointLimit } from "../math/joint-limit.js";
+import { addDriver, copyPose, runDrivers } from "../rig/driving.js";
 import type { Rig } from "../rig/rig.js";
+import type { Driver } from "../runtime/driver.js";
+import type { Pose } from "../runtime/pose.js";
+import { limbsOf } from "../runtime/rest-limbs.js";
+import { showsMeshes } from "../skin/posed-mesh.js";
 import { batch } from "../stream/commit.js";
 import { Derived } from "../stream/derive.js";
 import { endOf } from "../stream/end-of.js";
+import { defaultScheduler, framePeriod } from "../stream/frames.js";
 import { Cell } from "../stream/input.js";
 import { Lifetime } from "../stream/lifetime.js";
 import type { Stream } from "../stream/stream.js";
-import { limbsOf } from "../surface/skeleton.js";
-import { showsMeshes } from "../surface/skin/posed-mesh.js";
-import { standIn } from "../surface/solid/fit-body.js";
-import { ownBody, type Body3d } from "../surface/solid/thick-bones-3d.js";
 import { loadRapier, type Rapier } from "./engine.js";
 import { Fall } from "./fall.js";
 import { limpDriver, type Limpness } from "./limp-driver.js";
@@ -85,7 +85,7 @@ export class Ragdoll {
     private readonly rig: Rig,
     private readonly options: RagdollOptions,
   ) {
-    const { model } = rig.state;
+    const { model } = rig.core;
     this.body = options.body ?? (showsMeshes(model) && model.skins.length === 0 ? null : standIn(rig));
     if (this.body?.limbs.length === 0) throw new RigError("there is no bone or mesh to go limp", { file: rig.name });
     this.lifetime = new Lifetime(rig.lifetime);
@@ -114,7 +114,7 @@ export class Ragdoll {
       .subscribe(([before, time]) => this.advance(Math.min(time - before, LONGEST_TICK)));
     this.state$
       .pipe(
-        switchMap((state) => (state === "resting" ? rig.state.changes$ : EMPTY)),
+        switchMap((state) => (state === "resting" ? rig.core.changes$ : EMPTY)),
         takeUntil(endOf(this.state$)),
       )
       .subscribe(() => this.run?.fall.isDisturbed() && this.advance(MOMENT));
@@ -124,7 +124,7 @@ export class Ragdoll {
   drop(options: DropOptions = {}): void {
     if (this.lifetime.ended) throw new Error("cannot write after dispose()");
     const { rig, body } = this;
-    const { pose, model } = rig.state;
+    const { pose, model } = rig.core;
     const [earlier, seconds] = this.poseBefore(checkFields(options, ["speed", "before"], "the drop's options"));
     const from = this.options.from === undefined ? null : rig.node(this.options.from).index;
     const isPinned = this.options.pinned ?? (from !== null || model.controls.length > 0);
@@ -146,8 +146,7 @@ export class Ragdoll {
         recovery: null,
       };
       this.now.set({ limp: fall.read(), weight: 1, state: "falling" });
-      attachDriver(
-        rig.state,
+      rig.core.attachDriver(
         limpDriver(() => this.now.value),
         this.run.lifetime,
         [this.now],
@@ -192,7 +191,7 @@ export class Ragdoll {
     const { rig } = this;
     this.guessed ??= new Map(Object.entries(guessLimits(rig)));
     return (
-      rig.state.pose.editsOf(node).limit ??
+      rig.core.pose.editsOf(node).limit ??
       this.guessed.get(rig.nodes[node].name) ?? { axis: [0, 0, 1], ...LOOSE, ...(rig.dimensions === 2 && { swing: 0 }) }
     );
   }
@@ -200,10 +199,10 @@ export class Ragdoll {
   /** With how long ago that was. At the start of a clip, it looks ahead, and the seconds are negative. */
   private poseBefore({ speed = 1, before }: DropOptions): [Pose, number] {
     const { rig } = this;
-    const earlier = copyPose(rig.state.pose);
+    const earlier = copyPose(rig.core.pose);
     if (before) {
       const { pose, seconds } = checkFields(before, ["pose", "seconds"], "before");
-      const drive = checkWholePose(pose, rig.state.model);
+      const drive = checkWholePose(pose, rig.core.model);
       const driver: Driver = { drive: () => drive, frozen: () => driver };
       addDriver(earlier, driver);
       runDrivers(earlier);

@@ -1,6 +1,6 @@
+import type { Model } from "../description/model.js";
 import { boxOf, distance, dot, lerp, scaled } from "../math/vector.js";
 import { groundLevel, viewPlane } from "../math/view.js";
-import type { Model } from "../model/model.js";
 import { extremesOf, type Shape } from "./shapes.js";
 import type { Setting } from "./simulation.js";
 

@@ -1,11 +1,11 @@
+import type { Limb } from "../anatomy/limbs.js";
+import { capsuleOf } from "../body/solid/capsule.js";
+import type { Body3d } from "../body/solid/thick-bones-3d.js";
 import type { Capsule } from "../math/capsules.js";
 import { vertexAt, type Vec3 } from "../math/vector.js";
-import { boneIn } from "../rig/bone-pose.js";
-import type { Pose } from "../rig/pose.js";
-import type { Limb } from "../surface/skeleton.js";
-import { Deformer } from "../surface/skin/deformer.js";
-import { capsuleOf } from "../surface/solid/capsule.js";
-import type { Body3d } from "../surface/solid/thick-bones-3d.js";
+import { boneIn } from "../runtime/bone-pose.js";
+import type { Pose } from "../runtime/pose.js";
+import { Deformer } from "../skin/deformer.js";
 
 /**
  * What gives a node its mass and its contacts, in the world: a limb's capsule, or the points of a part's convex hull.

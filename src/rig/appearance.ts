@@ -1,15 +1,15 @@
 // The streams of how a node looks. Texture and colour commands act on everything below the node that has them.
 
+import type { Model, NodeModel } from "../description/model.js";
+import { pathTo } from "../description/queries.js";
 import { applySteps } from "../math/steps.js";
 import { IDENTITY, matrixOf, unsigned, type Mat4 } from "../math/transform.js";
 import type { Vec3 } from "../math/vector.js";
-import type { Model, NodeModel } from "../model/model.js";
-import { pathTo } from "../model/queries.js";
+import { resolveSteps } from "../runtime/steps.js";
 import { Derived } from "../stream/derive.js";
 import { sameData } from "../stream/same-data.js";
 import type { Stream } from "../stream/stream.js";
 import type { RigState } from "./rig-state.js";
-import { resolveSteps } from "./steps.js";
 
 export function weightsOf(state: RigState, node: number): Stream<readonly number[]> {
   const sources = [state.time, state.clip, state.layers, state.edits$(node)];

@@ -1,13 +1,14 @@
+import { checkFields, checkNotNegative } from "../description/check-values.js";
+import { RigError, show } from "../description/errors.js";
+import type { Color } from "../description/mesh-description.js";
+import type { BoneModel } from "../description/model.js";
+import type { BonePose } from "../math/bone-pose.js";
 import type { Transform } from "../math/transform.js";
 import { magnitude } from "../math/vector.js";
-import { checkFields, checkNotNegative } from "../model/check-values.js";
-import { RigError, show } from "../model/errors.js";
-import type { Color } from "../model/mesh-description.js";
-import type { BoneModel } from "../model/model.js";
+import { setBoneLength } from "../runtime/bone-length.js";
+import { bonePose, sameBone } from "../runtime/bone-pose.js";
+import type { NodeEdits } from "../runtime/node-edits.js";
 import { Input } from "../stream/input.js";
-import { setBoneLength } from "./bone-length.js";
-import { bonePose, sameBone, type BonePose } from "./bone-pose.js";
-import type { NodeEdits } from "./node-edits.js";
 import type { RigNode } from "./node.js";
 import type { RigState } from "./rig-state.js";
 

@@ -1,6 +1,6 @@
-import { checkNumber } from "../model/check-values.js";
-import { RigError, show } from "../model/errors.js";
-import { leaderOf } from "../model/queries.js";
+import { checkNumber } from "../description/check-values.js";
+import { RigError, show } from "../description/errors.js";
+import { leaderOf } from "../description/queries.js";
 import { Derived } from "../stream/derive.js";
 import { Input } from "../stream/input.js";
 import type { Stream } from "../stream/stream.js";

@@ -1,6 +1,6 @@
-import type { Keyframing } from "../animation/interpolate.js";
-import { checkFinish } from "../model/check-finish.js";
-import { CHANNELS } from "../model/check-nodes.js";
+import type { Keyframing } from "../clip/interpolate.js";
+import { checkFinish } from "../description/check-finish.js";
+import { CHANNELS } from "../description/check-nodes.js";
 import type {
   BoneDescription,
   ClipDescription,
@@ -10,10 +10,10 @@ import type {
   PoseDescription,
   RigDescription,
   StepDescription,
-} from "../model/description.js";
-import type { ClipModel, InterpolatorModel, Model, StepModel } from "../model/model.js";
-import { givenLength } from "./bone-length.js";
-import type { Pose } from "./pose.js";
+} from "../description/description.js";
+import type { ClipModel, InterpolatorModel, Model, StepModel } from "../description/model.js";
+import { givenLength } from "../runtime/bone-length.js";
+import type { Pose } from "../runtime/pose.js";
 import type { RigState } from "./rig-state.js";
 
 /** The description from which `createRig` makes a rig as it is now. What is at its default is left out. */

@@ -1,7 +1,9 @@
 // How drivers come to act on a pose: a live rig's at each commit, and a copy's whenever its time or clip changes.
 
-import type { PoseModel } from "../model/check-layers.js";
-import { controlsOf, leaderOf } from "../model/queries.js";
+import type { PoseModel } from "../description/check-layers.js";
+import { controlsOf, leaderOf } from "../description/queries.js";
+import { NO_DRIVE, type Driver, type Underlying } from "../runtime/driver.js";
+import { Pose } from "../runtime/pose.js";
 import { write } from "../stream/commit.js";
 import { Derived } from "../stream/derive.js";
 import type { Lifetime } from "../stream/lifetime.js";
@@ -9,8 +11,6 @@ import { sameData } from "../stream/same-data.js";
 import { Settler } from "../stream/settler.js";
 import { Slot } from "../stream/slot.js";
 import type { AnyStream } from "../stream/stream.js";
-import { NO_DRIVE, type Driver, type Underlying } from "./driver.js";
-import { Pose } from "./pose.js";
 import type { RigState } from "./rig-state.js";
 
 /** Keeps a driver acting, from this commit on, until `lifetime` ends. `sources` are its inputs outside the rig. */

@@ -1,8 +1,8 @@
-import { checkExtent } from "../model/check-extent.js";
-import { checkFinish } from "../model/check-finish.js";
-import { checkRig } from "../model/check-rig.js";
-import type { RigDescription } from "../model/description.js";
-import { playbackOf } from "./playback.js";
+import { checkExtent } from "../description/check-extent.js";
+import { checkFinish } from "../description/check-finish.js";
+import { checkRig } from "../description/check-rig.js";
+import type { RigDescription } from "../description/description.js";
+import { playbackOf } from "../runtime/playback.js";
 import { Rig } from "./rig.js";
 
 /**

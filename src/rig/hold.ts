@@ -1,4 +1,4 @@
-import type { PoseModel } from "../model/check-layers.js";
+import type { PoseModel } from "../description/check-layers.js";
 import { write } from "../stream/commit.js";
 import type { RigState } from "./rig-state.js";
 

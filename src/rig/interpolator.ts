@@ -1,14 +1,14 @@
-import { interpolate } from "../animation/interpolate.js";
-import { progressAt } from "../animation/schedule.js";
+import { interpolate } from "../clip/interpolate.js";
+import { progressAt } from "../clip/schedule.js";
+import { checkSchedule } from "../description/check-interpolator.js";
+import type { Schedule } from "../description/description.js";
+import { show } from "../description/errors.js";
 import { sameTransform, transformOf, type Transform } from "../math/transform.js";
-import { checkSchedule } from "../model/check-interpolator.js";
-import type { Schedule } from "../model/description.js";
-import { show } from "../model/errors.js";
+import type { NodeEdits } from "../runtime/node-edits.js";
 import { Derived } from "../stream/derive.js";
 import { Input } from "../stream/input.js";
 import { sameData } from "../stream/same-data.js";
 import { Stream } from "../stream/stream.js";
-import type { NodeEdits } from "./node-edits.js";
 import type { RigNode } from "./node.js";
 import type { RigState } from "./rig-state.js";
 

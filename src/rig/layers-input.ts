@@ -1,7 +1,7 @@
-import { checkLayers } from "../model/check-layers.js";
-import { checkAt } from "../model/check-values.js";
-import type { Layer } from "../model/description.js";
-import type { LayerModel } from "../model/model.js";
+import { checkLayers } from "../description/check-layers.js";
+import { checkAt } from "../description/check-values.js";
+import type { Layer } from "../description/description.js";
+import type { LayerModel } from "../description/model.js";
 import { Input } from "../stream/input.js";
 import { sameData } from "../stream/same-data.js";
 import type { RigState } from "./rig-state.js";

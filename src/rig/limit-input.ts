@@ -1,10 +1,10 @@
+import { checkLimit } from "../description/check-limit.js";
+import type { JointLimitDescription } from "../description/description.js";
+import { show } from "../description/errors.js";
 import type { JointLimit } from "../math/joint-limit.js";
-import { checkLimit } from "../model/check-limit.js";
-import type { JointLimitDescription } from "../model/description.js";
-import { show } from "../model/errors.js";
+import type { NodeEdits } from "../runtime/node-edits.js";
 import { Input } from "../stream/input.js";
 import { sameData } from "../stream/same-data.js";
-import type { NodeEdits } from "./node-edits.js";
 import type { RigState } from "./rig-state.js";
 
 export class LimitInput extends Input<JointLimit | null, JointLimitDescription | null> {

@@ -1,3 +1,7 @@
+import { checkEdit, checkVector } from "../description/check-values.js";
+import type { JointLimitDescription, TransformEdit, VectorLike } from "../description/description.js";
+import { RigError, show } from "../description/errors.js";
+import type { Mesh, Skin } from "../description/mesh-description.js";
 import type { JointLimit } from "../math/joint-limit.js";
 import {
   sameTransform,
@@ -8,10 +12,6 @@ import {
   type Transform,
 } from "../math/transform.js";
 import type { Vec3 } from "../math/vector.js";
-import { checkEdit, checkVector } from "../model/check-values.js";
-import type { JointLimitDescription, TransformEdit, VectorLike } from "../model/description.js";
-import { RigError, show } from "../model/errors.js";
-import type { Mesh, Skin } from "../model/mesh-description.js";
 import { Input } from "../stream/input.js";
 import { Stream } from "../stream/stream.js";
 import { colorOf, textureMatrixOf, weightsOf } from "./appearance.js";

@@ -1,19 +1,28 @@
-import { checkNumber } from "../model/check-values.js";
-import type { ClipModel, LayerModel, Model } from "../model/model.js";
-import { unknownName } from "../model/names.js";
-import { findClip } from "../model/queries.js";
+import type { PoseModel } from "../description/check-layers.js";
+import { checkNumber } from "../description/check-values.js";
+import type { RigDescription } from "../description/description.js";
+import type { ClipModel, LayerModel, Model } from "../description/model.js";
+import { unknownName } from "../description/names.js";
+import { findClip } from "../description/queries.js";
+import type { Driver } from "../runtime/driver.js";
+import type { NodeEdits } from "../runtime/node-edits.js";
+import type { PlaybackOf } from "../runtime/playback.js";
+import type { Pose } from "../runtime/pose.js";
 import { Cell } from "../stream/input.js";
 import { Lifetime } from "../stream/lifetime.js";
 import { Pulse } from "../stream/pulse.js";
 import { sameData } from "../stream/same-data.js";
+import type { AnyStream } from "../stream/stream.js";
 import { Control } from "./control.js";
-import type { NodeEdits } from "./node-edits.js";
-import type { PlaybackOf } from "./playback.js";
-import type { Pose } from "./pose.js";
+import type { RigCore, Sampler } from "./core.js";
+import { describe } from "./describe.js";
+import { attachDriver, copyPose } from "./driving.js";
+import { hold } from "./hold.js";
 import { startingPose } from "./starting-pose.js";
 
 /** A rig's inputs, and the pose they drive. Every write goes through a cell here, so a failed batch undoes it. */
-export class RigState {
+export class RigState implements RigCore {
+  readonly model$: Cell<Model>;
   readonly lifetime = new Lifetime();
   readonly pose: Pose;
   readonly time: Cell<number>;
@@ -32,6 +41,7 @@ export class RigState {
     playbackOf?: PlaybackOf,
   ) {
     const pose = (this.pose = startingPose(model, playbackOf));
+    this.model$ = new Cell<Model>(this.lifetime, model, { check: (own) => own });
     this.time = new Cell<number>(this.lifetime, model.start.time, {
       check: (time) => checkNumber(time, "the time"),
       changed: (time) => (pose.setTime(time), this.changes$.fire()),
@@ -58,6 +68,24 @@ export class RigState {
         changed: (value) => (this.pose.holdControl(control, value), this.noteEdit()),
       },
     ));
+  }
+
+  sampler(clip?: ClipModel | null): Sampler {
+    const pose = copyPose(this.pose);
+    if (clip !== undefined) pose.setClip(clip);
+    return { poseAt: (time) => (pose.setTime(time), pose) };
+  }
+
+  describe(): RigDescription {
+    return describe(this);
+  }
+
+  hold(pose: PoseModel): void {
+    hold(this, pose);
+  }
+
+  attachDriver(driver: Driver, lifetime: Lifetime, sources: readonly AnyStream[]): void {
+    attachDriver(this, driver, lifetime, sources);
   }
 
   clipNamed(name: string | null): ClipModel | null {

@@ -1,13 +1,15 @@
 import { takeUntil, type Observable } from "rxjs";
-import { timelineOf, type Timeline } from "../animation/timeline.js";
+import { timelineOf, type Timeline } from "../clip/timeline.js";
+import { checkRig } from "../description/check-rig.js";
+import { checkAt } from "../description/check-values.js";
+import type { Layer, RigDescription } from "../description/description.js";
+import { RigError, show } from "../description/errors.js";
+import type { Material, Texture } from "../description/mesh-description.js";
+import type { Clip, Model } from "../description/model.js";
+import { findNode } from "../description/queries.js";
 import type { Axis } from "../math/view.js";
-import { checkRig } from "../model/check-rig.js";
-import { checkAt } from "../model/check-values.js";
-import type { Layer, RigDescription } from "../model/description.js";
-import { RigError, show } from "../model/errors.js";
-import type { Material, Texture } from "../model/mesh-description.js";
-import type { Clip, Model } from "../model/model.js";
-import { findNode } from "../model/queries.js";
+import type { PlaybackOf } from "../runtime/playback.js";
+import type { Work } from "../runtime/pose.js";
 import { batch } from "../stream/commit.js";
 import { Derived } from "../stream/derive.js";
 import { endOf } from "../stream/end-of.js";
@@ -17,11 +19,10 @@ import { sameData } from "../stream/same-data.js";
 import type { Stream } from "../stream/stream.js";
 import { Bone } from "./bone.js";
 import type { Control } from "./control.js";
+import type { RigCore } from "./core.js";
 import { Interpolator } from "./interpolator.js";
 import { LayersInput } from "./layers-input.js";
 import { RigNode } from "./node.js";
-import type { PlaybackOf } from "./playback.js";
-import type { Work } from "./pose.js";
 import { RigState } from "./rig-state.js";
 import { Transformation } from "./transformation.js";
 
@@ -90,6 +91,11 @@ export class Rig {
     const bones: Bone[] = [];
     for (let i = 0; i < this.state.model.bones.length; i++) bones.push(new Bone(this.state, this.nodes, bones, i));
     return (this.boneList = bones);
+  }
+
+  /** @internal */
+  get core(): RigCore {
+    return this.state;
   }
 
   /** How many transforms have been computed so far. */

@@ -1,7 +1,7 @@
-import type { Model } from "../model/model.js";
-import { setBoneLength, type EditNode } from "./bone-length.js";
-import type { PlaybackOf } from "./playback.js";
-import { Pose } from "./pose.js";
+import type { Model } from "../description/model.js";
+import { setBoneLength, type EditNode } from "../runtime/bone-length.js";
+import type { PlaybackOf } from "../runtime/playback.js";
+import { Pose } from "../runtime/pose.js";
 
 /** The pose that a description asks for. No commit is involved, so a rig can be made anywhere, even in a subscriber. */
 export function startingPose(model: Model, playbackOf?: PlaybackOf): Pose {

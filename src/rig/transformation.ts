@@ -1,9 +1,9 @@
+import { checkEdit } from "../description/check-values.js";
+import type { TransformEdit } from "../description/description.js";
+import { show } from "../description/errors.js";
 import { sameTransform, transformOf, type Placement, type Transform } from "../math/transform.js";
-import { checkEdit } from "../model/check-values.js";
-import type { TransformEdit } from "../model/description.js";
-import { show } from "../model/errors.js";
+import type { NodeEdits } from "../runtime/node-edits.js";
 import { Input } from "../stream/input.js";
-import type { NodeEdits } from "./node-edits.js";
 import type { RigState } from "./rig-state.js";
 
 /** A fixed transform of the rig: a node's own, under any animation, or one key of an interpolator. */

@@ -1,8 +1,8 @@
 import type { Readable } from "node:stream";
-import type { TransformEdit } from "../model/description.js";
-import { NO_MESSAGES, tally } from "../motion/live/feed.js";
+import type { TransformEdit } from "../description/description.js";
+import { NO_MESSAGES, tally } from "../live/feed.js";
+import type { FeedEvent } from "../live/server-events.js";
 import type { Rig } from "../rig/rig.js";
-import type { FeedEvent } from "./events.js";
 
 const MILLISECONDS_AN_EVENT = 10;
 const LONGEST_LINE = 2 ** 22;
@@ -18,7 +18,7 @@ export function readLines(input: Readable, currentRig: () => Rig, announce: (eve
   const send = (): void => {
     timer = undefined;
     // A reload may have taken some names away.
-    const { nodeIndex, controlIndex } = currentRig().state.model;
+    const { nodeIndex, controlIndex } = currentRig().core.model;
     const pose = {
       nodes: [...nodes].filter(([name]) => nodeIndex.has(name)).map(([name, parts]) => ({ name, ...parts })),
       controls: [...controls]

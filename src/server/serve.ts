@@ -4,7 +4,7 @@ import { createServer, type IncomingMessage } from "node:http";
 import type { AddressInfo } from "node:net";
 import { extname, join, sep } from "node:path";
 import { fileURLToPath } from "node:url";
-import { RigError } from "../model/errors.js";
+import { RigError } from "../description/errors.js";
 import type { Broadcast } from "./events.js";
 
 const PAGE = fileURLToPath(new URL("../page", import.meta.url));

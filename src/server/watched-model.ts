@@ -1,11 +1,10 @@
 import { randomUUID } from "node:crypto";
 import { unwatchFile, watchFile } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
-import { packParcel } from "../formats/parcel.js";
-import { RigError } from "../model/errors.js";
-import { describe } from "../rig/describe.js";
+import { RigError } from "../description/errors.js";
+import { toWireFormat } from "../formats/wire-format.js";
+import type { ModelEvent } from "../live/server-events.js";
 import type { Rig } from "../rig/rig.js";
-import type { ModelEvent } from "./events.js";
 
 /** `onRead` is to hear of each file that the load looks for. */
 export type Load = (onRead: (path: string) => void) => Promise<Rig>;
@@ -16,7 +15,7 @@ const POLL_MILLISECONDS = 200;
 /** The last good load of a model, which loads again when it or any of its side files is saved. */
 export class WatchedModel {
   rig: Rig | null = null;
-  parcel: readonly Uint8Array[] | null = null;
+  packed: readonly Uint8Array[] | null = null;
   private version: string | null = null;
   private readonly watched = new Set<string>();
   private saves = 0;
@@ -42,7 +41,7 @@ export class WatchedModel {
   private async read(): Promise<void> {
     const rig = await this.load((path) => this.watch(path));
     this.rig = rig;
-    this.parcel = packParcel({ ...describe(rig.state), name: rig.name, warnings: rig.warnings });
+    this.packed = toWireFormat({ ...rig.core.describe(), name: rig.name, warnings: rig.warnings });
     this.announce({ version: (this.version = randomUUID()), problem: null, isLoading: false });
   }
 

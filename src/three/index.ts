@@ -1,2 +1,2 @@
-export { view3d, type View3d, type View3dOptions } from "./view-3d.js";
-export { bindObject, type Binding, type BindOptions } from "./bind-object.js";
+export { bindObject, type Binding, type BindOptions } from "../render/three/bind-object.js";
+export { view3d, type View3d, type View3dOptions } from "../render/three/view-3d.js";

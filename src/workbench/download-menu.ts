@@ -1,13 +1,13 @@
-import { FONT, html } from "../dom/elements.js";
-import { svgText } from "../dom/svg-text.js";
+import type { Row } from "../analysis/rows.js";
+import { bodyForGlb } from "../body/solid/fit-body.js";
+import { RigError } from "../description/errors.js";
+import { baseName } from "../description/names.js";
 import { writeRig, type WriteFormat } from "../export/write-rig.js";
 import { toCsv } from "../formats/csv/write-csv.js";
-import { RigError } from "../model/errors.js";
-import { baseName } from "../model/names.js";
-import type { Row } from "../motion/analysis/rows.js";
-import { plotRows } from "../plot/plot-rows.js";
+import { FONT, html } from "../render/dom/elements.js";
+import { svgText } from "../render/dom/svg-text.js";
+import { plotRows } from "../render/plot/plot-rows.js";
 import type { Rig } from "../rig/rig.js";
-import { bodyForGlb } from "../surface/solid/fit-body.js";
 import { button } from "./fields.js";
 import type { StagePanel } from "./stage-panel.js";
 

@@ -1,7 +1,7 @@
 // Labelled inputs that keep their values in a plain object, so that a panel made again starts as it was left.
 
 import { debounceTime, distinctUntilChanged, filter, Observable } from "rxjs";
-import { FONT, html } from "../dom/elements.js";
+import { FONT, html } from "../render/dom/elements.js";
 
 /** A panel's settings. Pass the same object to the next panel, and it starts from them. */
 export type Memory = Record<string, unknown>;

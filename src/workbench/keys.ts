@@ -1,7 +1,7 @@
-import type { Player } from "../animation/player.js";
-import { html } from "../dom/elements.js";
 import { clamp } from "../math/vector.js";
-import type { History } from "../pose/history.js";
+import { html } from "../render/dom/elements.js";
+import type { History } from "../rig/history.js";
+import type { Player } from "../rig/player.js";
 
 const HELP = [
   ["Space", "play or pause"],

@@ -1,14 +1,14 @@
 import { debounceTime, EMPTY, filter, merge, Subject } from "rxjs";
-import { html } from "../dom/elements.js";
-import { live, type Live } from "../dom/live.js";
+import { analyse } from "../analysis/analyse.js";
+import type { Targets } from "../analysis/measure.js";
+import type { Quantity, Spot } from "../analysis/quantities.js";
+import { overlayTakes, type Row } from "../analysis/rows.js";
+import { RigError } from "../description/errors.js";
+import { controlsOf } from "../description/queries.js";
 import { EULER_ORDERS } from "../math/euler.js";
-import { RigError } from "../model/errors.js";
-import { controlsOf } from "../model/queries.js";
-import { analyse } from "../motion/analysis/analyse.js";
-import type { Quantity, Spot } from "../motion/analysis/quantities.js";
-import { overlayTakes, type Row } from "../motion/analysis/rows.js";
-import type { Targets } from "../motion/measure.js";
-import { liveMotionPlot, motionPlot } from "../plot/motion-plot.js";
+import { html } from "../render/dom/elements.js";
+import { live, type Live } from "../render/dom/live.js";
+import { liveMotionPlot, motionPlot } from "../render/plot/motion-plot.js";
 import type { Rig } from "../rig/rig.js";
 import type { Input } from "../stream/input.js";
 import type { Stream } from "../stream/stream.js";
@@ -124,7 +124,7 @@ export function plotPanel(
     toolbar(...kinds, frame, order, lowPass, other),
     holder,
   );
-  const edits$ = rig.state.edited$.pipe(
+  const edits$ = rig.core.edited$.pipe(
     filter(() => !showsLive()),
     debounceTime(200),
   );
@@ -154,7 +154,7 @@ function quantitiesOf(
   return spots.flatMap((spot): Quantity[] => {
     const node = typeof spot === "string" ? rig.node(spot) : rig.bone(spot.bone).node;
     // A machine's joint angle is its control.
-    const controls = new Set(controlsOf(rig.state.model, node.index).map((control) => rig.controls[control].name));
+    const controls = new Set(controlsOf(rig.core.model, node.index).map((control) => rig.controls[control].name));
     if (kind === "angle")
       return controls.size > 0 ? Array.from(controls, (control) => ({ control })) : [{ angle: spot }];
     if (kind === "footContact") return [{ footContact: spot }];

@@ -1,18 +1,18 @@
 import { EMPTY, fromEvent, merge, Observable, Subscription, switchMap, takeUntil } from "rxjs";
-import { createPlayer } from "../animation/player.js";
-import { html } from "../dom/elements.js";
-import { isControlled } from "../model/queries.js";
-import type { Targets } from "../motion/measure.js";
-import { createHistory, type History } from "../pose/history.js";
-import { releasePose } from "../pose/poses.js";
+import type { Targets } from "../analysis/measure.js";
+import { isControlled } from "../description/queries.js";
+import { html } from "../render/dom/elements.js";
+import { createHistory, type History } from "../rig/history.js";
+import { createPlayer } from "../rig/player.js";
+import { releasePose } from "../rig/poses.js";
 import type { Rig } from "../rig/rig.js";
 import { input } from "../stream/input.js";
 import type { Stream } from "../stream/stream.js";
-import { controlPanel } from "../view/control-panel.js";
-import { clipPicker } from "../view/inputs.js";
-import { inspector } from "../view/inspector.js";
-import { nodeTree } from "../view/node-tree.js";
-import { transportBar } from "../view/transport-bar.js";
+import { controlPanel } from "../ui/control-panel.js";
+import { clipPicker } from "../ui/inputs.js";
+import { inspector } from "../ui/inspector.js";
+import { nodeTree } from "../ui/node-tree.js";
+import { transportBar } from "../ui/transport-bar.js";
 import { downloadMenu, type DownloadOptions } from "./download-menu.js";
 import { feedPanel, type FeedPanelOptions } from "./feed-panel.js";
 import { button, toolbar, type Memory } from "./fields.js";
@@ -46,7 +46,7 @@ export function startSession(
   { memories, playback, ...carried }: Carried,
   options: Pick<FeedPanelOptions, "source" | "onRecord"> & Pick<DownloadOptions, "onWarnings">,
 ): Session {
-  const kept = carried.selection?.nodes?.filter((name) => rig.state.model.nodeIndex.has(name)) ?? [];
+  const kept = carried.selection?.nodes?.filter((name) => rig.core.model.nodeIndex.has(name)) ?? [];
   const selection = input<Targets>({ nodes: kept.length > 0 ? kept : [firstChoice(rig)] });
   const player = createPlayer(rig, { speed: playback?.speed, loop: playback?.loop });
   if (
@@ -150,8 +150,8 @@ function groupGestures(history: History, isLive$: Stream<boolean>, sliders: HTML
 }
 
 /** A knee, or a machine's middle joint, or else the root. */
-function firstChoice({ nodes, state }: Rig): string {
-  const joints = nodes.filter(({ index }) => isControlled(state.model, index));
+function firstChoice({ nodes, core }: Rig): string {
+  const joints = nodes.filter(({ index }) => isControlled(core.model, index));
   return (
     nodes.find(({ name }) => /knee|(left|right)leg$|shin/i.test(name)) ??
     joints[(joints.length - 1) >> 1] ??

@@ -1,15 +1,15 @@
-import { html } from "../dom/elements.js";
-import { live, type Live } from "../dom/live.js";
+import type { Targets } from "../analysis/measure.js";
+import { thickBones } from "../body/thick-bones.js";
 import { VIEWS } from "../math/view.js";
-import type { Targets } from "../motion/measure.js";
+import { html } from "../render/dom/elements.js";
+import { live, type Live } from "../render/dom/live.js";
+import { drawBody, figure } from "../render/svg/figure.js";
+import type { CameraState } from "../render/three/camera-state.js";
+import { view3d, type View3d } from "../render/three/view-3d.js";
 import type { Rig } from "../rig/rig.js";
+import { bestView } from "../scene/survey.js";
+import { showsMeshes } from "../skin/posed-mesh.js";
 import type { Input } from "../stream/input.js";
-import { showsMeshes } from "../surface/skin/posed-mesh.js";
-import { thickBones } from "../surface/thick-bones.js";
-import type { CameraState } from "../three/camera-state.js";
-import { view3d, type View3d } from "../three/view-3d.js";
-import { drawBody, figure } from "../view/figure.js";
-import { bestView } from "../view/survey.js";
 import { button, Fields, sizeOf, toolbar, type Memory } from "./fields.js";
 
 export interface StagePanelOptions {
@@ -28,7 +28,7 @@ export type StagePanel = Live<HTMLElement> & {
 
 /** A rig in 3D or flat, with a menu to choose. It follows its own size, and keeps the camera. */
 export function stagePanel(rig: Rig, { selection, height, memory = {} }: StagePanelOptions = {}): StagePanel {
-  const hasMeshes = showsMeshes(rig.state.model);
+  const hasMeshes = showsMeshes(rig.core.model);
   const holder = html("div", {
     style: `overflow: hidden; ${height ? `height: ${height}px` : "flex: 1; min-height: 200px"}`,
   });
@@ -72,7 +72,7 @@ export function stagePanel(rig: Rig, { selection, height, memory = {} }: StagePa
   const mode = fields.menu("View", ["3D", ...VIEWS], rig.dimensions === 2 ? 1 : 0);
   const bones = fields.checkbox(
     "Bones",
-    rig.state.model.bones.some(({ width }) => width),
+    rig.core.model.bones.some(({ width }) => width),
   );
   const body = fields.checkbox("Thick bones", false);
   const trails = fields.checkbox("Trails", true);

@@ -1,4 +1,4 @@
-import { FONT } from "../dom/elements.js";
+import { FONT } from "../render/dom/elements.js";
 
 export const STYLE = `
 .rigstream-workbench {

@@ -1,10 +1,10 @@
-import { html } from "../dom/elements.js";
-import { live, type Live } from "../dom/live.js";
+import { baseName } from "../description/names.js";
 import { writeRig } from "../export/write-rig.js";
-import { baseName } from "../model/names.js";
-import { withClip } from "../motion/live/recorder.js";
+import { withClip } from "../live/recorder.js";
+import { html } from "../render/dom/elements.js";
+import { live, type Live } from "../render/dom/live.js";
 import type { Rig } from "../rig/rig.js";
-import { describeRig, fileOpener } from "../view/file-opener.js";
+import { describeRig, fileOpener } from "../ui/file-opener.js";
 import type { LiveSource } from "./feed-panel.js";
 import { Fields } from "./fields.js";
 import { keyHelp } from "./keys.js";

@@ -1,6 +1,6 @@
+import { show } from "../../description/errors.js";
+import { distinctNames } from "../../description/names.js";
 import type { Vec3 } from "../../math/vector.js";
-import { show } from "../../model/errors.js";
-import { distinctNames } from "../../model/names.js";
 import { notANumber } from "../numbers.js";
 import type { Reading } from "../reading.js";
 import type { Scanner } from "./scanner.js";

@@ -1,5 +1,5 @@
+import { count, show } from "../../description/errors.js";
 import { DEGREE, ZERO } from "../../math/vector.js";
-import { count, show } from "../../model/errors.js";
 import { notANumber } from "../numbers.js";
 import type { Reading } from "../reading.js";
 import type { Channel, Joint } from "./hierarchy.js";

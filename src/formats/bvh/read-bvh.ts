@@ -1,5 +1,5 @@
+import type { ClipDescription, RigDescription } from "../../description/description.js";
 import { ZERO } from "../../math/vector.js";
-import type { ClipDescription, RigDescription } from "../../model/description.js";
 import type { Reading } from "../reading.js";
 import { guessUp, opensWithCalibration } from "./guesses.js";
 import { readHierarchy } from "./hierarchy.js";

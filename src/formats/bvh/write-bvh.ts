@@ -1,10 +1,10 @@
 import { quat, vec3 } from "gl-matrix";
+import { count, show } from "../../description/errors.js";
+import { distinctNames } from "../../description/names.js";
+import { looseEnds } from "../../description/queries.js";
 import { unwrapped } from "../../math/euler.js";
 import { IDENTITY, transformDirection, withMatrix, type Transform } from "../../math/transform.js";
 import { DEGREE, magnitude, subtract, ZERO, type Vec3 } from "../../math/vector.js";
-import { count, show } from "../../model/errors.js";
-import { distinctNames } from "../../model/names.js";
-import { looseEnds } from "../../model/queries.js";
 import { KeyList } from "../key-list.js";
 import { TextOutput } from "../text-output.js";
 import { frameTimes, isOnFrames, losses, type Snapshot, type Written } from "../writing.js";

@@ -1,11 +1,11 @@
 // A table of joint values as a clip: a column for the time, and one for each control.
 
 import { dsvFormat } from "d3-dsv";
+import { DEFAULT_FPS } from "../../description/check-clip.js";
+import type { ClipDescription, ControlDescription } from "../../description/description.js";
+import { count, show } from "../../description/errors.js";
+import { suggest } from "../../description/names.js";
 import { DEGREE } from "../../math/vector.js";
-import { DEFAULT_FPS } from "../../model/check-clip.js";
-import type { ClipDescription, ControlDescription } from "../../model/description.js";
-import { count, show } from "../../model/errors.js";
-import { suggest } from "../../model/names.js";
 import { notANumber, parseDecimal } from "../numbers.js";
 import type { Reading } from "../reading.js";
 

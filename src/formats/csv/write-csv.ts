@@ -1,4 +1,4 @@
-import { checkList } from "../../model/check-values.js";
+import { checkList } from "../../description/check-values.js";
 
 /** Drops the rounding noise, so that 1e-17 reads as 0. */
 export function tidy(value: number): number {

@@ -1,4 +1,4 @@
-import { show } from "../../model/errors.js";
+import { show } from "../../description/errors.js";
 import { fromBase64 } from "../base64.js";
 import type { Json } from "../json.js";
 import type { Reading } from "../reading.js";

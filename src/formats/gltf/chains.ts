@@ -1,12 +1,12 @@
 // A glTF node is one placement followed by the stages of one articulation. A node of ours may be more, and then
 // becomes a chain of them, whose last link has its name.
 
+import type { Model, StepModel } from "../../description/model.js";
+import { isScripted, stepUnit } from "../../description/queries.js";
 import { fromAxisAngle, turnBetween, NO_ROTATION, type Quat } from "../../math/quaternion.js";
 import { combine, placementOfStep, shears, type Step } from "../../math/steps.js";
 import { IDENTITY, type Placement } from "../../math/transform.js";
 import { angleBetween, cross, magnitude } from "../../math/vector.js";
-import type { Model, StepModel } from "../../model/model.js";
-import { isScripted, stepUnit } from "../../model/queries.js";
 import { STAGES } from "../stages.js";
 import type { Poser } from "../writing.js";
 

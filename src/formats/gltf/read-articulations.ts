@@ -1,6 +1,6 @@
+import type { ControlDescription, NodeDescription } from "../../description/description.js";
+import { show } from "../../description/errors.js";
 import { DEGREE } from "../../math/vector.js";
-import type { ControlDescription, NodeDescription } from "../../model/description.js";
-import { show } from "../../model/errors.js";
 import type { Json } from "../json.js";
 import { STAGES } from "../stages.js";
 

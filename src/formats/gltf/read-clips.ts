@@ -1,6 +1,6 @@
-import type { ClipDescription, NodeDescription, TrackDescription } from "../../model/description.js";
-import { show } from "../../model/errors.js";
-import { distinctNames } from "../../model/names.js";
+import type { ClipDescription, NodeDescription, TrackDescription } from "../../description/description.js";
+import { show } from "../../description/errors.js";
+import { distinctNames } from "../../description/names.js";
 import type { Json } from "../json.js";
 import type { Reading } from "../reading.js";
 import type { Accessors } from "./accessors.js";

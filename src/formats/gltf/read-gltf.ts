@@ -1,10 +1,10 @@
+import type { NodeDescription, RigDescription, TransformEdit } from "../../description/description.js";
+import { show } from "../../description/errors.js";
+import type { Skin } from "../../description/mesh-description.js";
+import { distinctNames } from "../../description/names.js";
 import { NO_ROTATION } from "../../math/quaternion.js";
 import { IDENTITY, matrixOf, placementOf } from "../../math/transform.js";
 import { AXES } from "../../math/view.js";
-import type { NodeDescription, RigDescription, TransformEdit } from "../../model/description.js";
-import { show } from "../../model/errors.js";
-import type { Skin } from "../../model/mesh-description.js";
-import { distinctNames } from "../../model/names.js";
 import type { Json } from "../json.js";
 import type { Reading } from "../reading.js";
 import { Accessors, DRACO } from "./accessors.js";

@@ -1,5 +1,5 @@
+import type { Material, Texture } from "../../description/mesh-description.js";
 import { toSrgb } from "../../math/color.js";
-import type { Material, Texture } from "../../model/mesh-description.js";
 import type { Json } from "../json.js";
 import type { Reading } from "../reading.js";
 import { readUri } from "./buffers.js";

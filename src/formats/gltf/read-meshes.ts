@@ -1,4 +1,4 @@
-import type { Mesh, Primitive } from "../../model/mesh-description.js";
+import type { Mesh, Primitive } from "../../description/mesh-description.js";
 import type { Json } from "../json.js";
 import type { Reading } from "../reading.js";
 import { DRACO, type Accessors } from "./accessors.js";

@@ -1,7 +1,7 @@
 import { Extension, type Node, type WriterContext } from "@gltf-transform/core";
+import type { Model } from "../../description/model.js";
+import { NameMaker } from "../../description/names.js";
 import { withLength, type Vec3 } from "../../math/vector.js";
-import type { Model } from "../../model/model.js";
-import { NameMaker } from "../../model/names.js";
 import { STAGES } from "../stages.js";
 import type { Poser } from "../writing.js";
 import { articulationOf, stageFactor, type Stage } from "./chains.js";

@@ -1,6 +1,6 @@
 import type { Accessor, Document, GLTF, Node } from "@gltf-transform/core";
-import { PROPERTIES } from "../../model/check-values.js";
-import type { ClipModel, TrackModel } from "../../model/model.js";
+import { PROPERTIES } from "../../description/check-values.js";
+import type { ClipModel, TrackModel } from "../../description/model.js";
 import { KeyList, placementKeys } from "../key-list.js";
 import { frameTimes, type Snapshot } from "../writing.js";
 import type { Link } from "./chains.js";

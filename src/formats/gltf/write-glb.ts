@@ -1,10 +1,10 @@
 import { Document, Logger, WebIO, type Buffer as GltfBuffer, type Node, type Scene } from "@gltf-transform/core";
+import { show } from "../../description/errors.js";
+import { BODY_COLOR, linear } from "../../description/mesh-description.js";
+import { NameMaker } from "../../description/names.js";
+import { looseEnds } from "../../description/queries.js";
 import { IDENTITY, type Placement } from "../../math/transform.js";
 import type { Vec3 } from "../../math/vector.js";
-import { show } from "../../model/errors.js";
-import { BODY_COLOR, linear } from "../../model/mesh-description.js";
-import { NameMaker } from "../../model/names.js";
-import { looseEnds } from "../../model/queries.js";
 import { losses, type Feature, type SkinnedBody, type Snapshot, type Written } from "../writing.js";
 import { chainOf } from "./chains.js";
 import { ArticulationsExtension } from "./write-articulations.js";

@@ -7,11 +7,11 @@ import type {
   Primitive as GltfPrimitive,
   Texture as GltfTexture,
 } from "@gltf-transform/core";
+import { show } from "../../description/errors.js";
+import { imageType, type Primitive } from "../../description/mesh-description.js";
+import type { Model } from "../../description/model.js";
 import { toLinear } from "../../math/color.js";
 import { clamp } from "../../math/vector.js";
-import { show } from "../../model/errors.js";
-import { imageType, type Primitive } from "../../model/mesh-description.js";
-import type { Model } from "../../model/model.js";
 import { WRAP_CODES } from "./read-materials.js";
 
 const MODE_CODES = { points: 0, lines: 1, triangles: 4 } as const;

@@ -1,5 +1,5 @@
-import { CORNERS } from "../../model/mesh-description.js";
-import type { Model } from "../../model/model.js";
+import { CORNERS } from "../../description/mesh-description.js";
+import type { Model } from "../../description/model.js";
 import { TextOutput } from "../text-output.js";
 import type { NamedSurface, Written } from "../writing.js";
 

@@ -1,7 +1,7 @@
 // Our own format: a description as JSON. Mesh arrays and images are base64, little-endian.
 
-import type { RigDescription } from "../../model/description.js";
-import type { Primitive } from "../../model/mesh-description.js";
+import type { RigDescription } from "../../description/description.js";
+import type { Primitive } from "../../description/mesh-description.js";
 import { fromBase64, toBase64 } from "../base64.js";
 import type { Json } from "../json.js";
 import type { Reading } from "../reading.js";

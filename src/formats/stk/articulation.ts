@@ -1,7 +1,7 @@
-import { CHANNELS } from "../../model/check-nodes.js";
-import type { StepDescription } from "../../model/description.js";
-import { show } from "../../model/errors.js";
-import { suggest } from "../../model/names.js";
+import { CHANNELS } from "../../description/check-nodes.js";
+import type { StepDescription } from "../../description/description.js";
+import { show } from "../../description/errors.js";
+import { suggest } from "../../description/names.js";
 import { STAGES } from "../stages.js";
 import type { Block, ParsedModel } from "./blocks.js";
 import type { Words } from "./words.js";

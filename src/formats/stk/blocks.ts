@@ -1,9 +1,9 @@
 // An STK model as it is written: components that hold primitives and Refers. All three are blocks.
 
+import type { ControlDescription, StepDescription } from "../../description/description.js";
+import { show } from "../../description/errors.js";
+import type { Texture } from "../../description/mesh-description.js";
 import { UNIT_AXES } from "../../math/vector.js";
-import type { ControlDescription, StepDescription } from "../../model/description.js";
-import { show } from "../../model/errors.js";
-import type { Texture } from "../../model/mesh-description.js";
 import { readArticulation } from "./articulation.js";
 import { parseColor } from "./colors.js";
 import { MEASURES } from "./primitives.js";

@@ -1,5 +1,5 @@
-import { show } from "../../model/errors.js";
-import { suggest } from "../../model/names.js";
+import { show } from "../../description/errors.js";
+import { suggest } from "../../description/names.js";
 import type { Reading } from "../reading.js";
 import type { Block } from "./blocks.js";
 

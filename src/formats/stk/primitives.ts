@@ -1,5 +1,5 @@
+import { count } from "../../description/errors.js";
 import { add, cross, DEGREE, vertexAt, withLength, type Vec3 } from "../../math/vector.js";
-import { count } from "../../model/errors.js";
 import { inOwnPlane, round, sheet, sphere, triangulate, type Geometry } from "../geometry.js";
 import type { Reading } from "../reading.js";
 import type { Block } from "./blocks.js";

@@ -1,7 +1,7 @@
-import type { NodeDescription, RigDescription } from "../../model/description.js";
-import { show } from "../../model/errors.js";
-import type { Material } from "../../model/mesh-description.js";
-import { distinctNames } from "../../model/names.js";
+import type { NodeDescription, RigDescription } from "../../description/description.js";
+import { show } from "../../description/errors.js";
+import type { Material } from "../../description/mesh-description.js";
+import { distinctNames } from "../../description/names.js";
 import { smoothed, type Geometry } from "../geometry.js";
 import { MeshLibrary } from "../mesh-library.js";
 import type { Reading } from "../reading.js";

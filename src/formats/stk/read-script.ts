@@ -1,8 +1,8 @@
-import { ControlIndex } from "../../model/check-controls.js";
-import { checkMove } from "../../model/check-moves.js";
-import { checkAt } from "../../model/check-values.js";
-import type { ClipDescription, ControlDescription, MoveDescription } from "../../model/description.js";
-import { show } from "../../model/errors.js";
+import { ControlIndex } from "../../description/check-controls.js";
+import { checkMove } from "../../description/check-moves.js";
+import { checkAt } from "../../description/check-values.js";
+import type { ClipDescription, ControlDescription, MoveDescription } from "../../description/description.js";
+import { show } from "../../description/errors.js";
 import type { Reading } from "../reading.js";
 import { Words } from "./words.js";
 

@@ -1,4 +1,4 @@
-import { show } from "../../model/errors.js";
+import { show } from "../../description/errors.js";
 import { notANumber, parseDecimal } from "../numbers.js";
 import type { Reading } from "../reading.js";
 

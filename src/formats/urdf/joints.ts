@@ -1,6 +1,6 @@
+import type { ControlDescription, StepDescription } from "../../description/description.js";
+import { show } from "../../description/errors.js";
 import { cross, magnitude, UNIT_AXES, withLength, type Vec3 } from "../../math/vector.js";
-import type { ControlDescription, StepDescription } from "../../model/description.js";
-import { show } from "../../model/errors.js";
 import type { XmlElement } from "../xml.js";
 import { vectorOf } from "./origin.js";
 

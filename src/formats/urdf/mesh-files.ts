@@ -5,8 +5,8 @@ import { OBJLoader } from "three/addons/loaders/OBJLoader.js";
 import { STLLoader } from "three/addons/loaders/STLLoader.js";
 import { ColladaComposer } from "three/addons/loaders/collada/ColladaComposer.js";
 import { ColladaParser } from "three/addons/loaders/collada/ColladaParser.js";
+import type { Color } from "../../description/mesh-description.js";
 import { toSrgb } from "../../math/color.js";
-import type { Color } from "../../model/mesh-description.js";
 import { transformed, type Geometry } from "../geometry.js";
 import { decodeText } from "../text.js";
 

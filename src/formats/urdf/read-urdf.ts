@@ -1,6 +1,6 @@
-import type { NodeDescription, RigDescription } from "../../model/description.js";
-import { show } from "../../model/errors.js";
-import { suggest } from "../../model/names.js";
+import type { NodeDescription, RigDescription } from "../../description/description.js";
+import { show } from "../../description/errors.js";
+import { suggest } from "../../description/names.js";
 import type { Reading } from "../reading.js";
 import type { XmlElement } from "../xml.js";
 import { freedomsOf } from "./joints.js";

@@ -1,7 +1,7 @@
+import { RigError, show } from "../../description/errors.js";
+import type { Color, Material, Primitive } from "../../description/mesh-description.js";
+import { baseName } from "../../description/names.js";
 import { matrixOf } from "../../math/transform.js";
-import { RigError, show } from "../../model/errors.js";
-import type { Color, Material, Primitive } from "../../model/mesh-description.js";
-import { baseName } from "../../model/names.js";
 import { box, lathe, smoothed, sphere, transformed } from "../geometry.js";
 import { MeshLibrary } from "../mesh-library.js";
 import type { Reading } from "../reading.js";

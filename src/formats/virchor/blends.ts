@@ -7,8 +7,8 @@ import type {
   KeyDescription,
   NodeDescription,
   VectorLike,
-} from "../../model/description.js";
-import { NameMaker } from "../../model/names.js";
+} from "../../description/description.js";
+import { NameMaker } from "../../description/names.js";
 import { sameData } from "../../stream/same-data.js";
 import type { Reading } from "../reading.js";
 import type { XmlElement } from "../xml.js";

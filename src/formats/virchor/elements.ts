@@ -1,17 +1,17 @@
 // The single elements of a VirChor scene: transformations, interpolators, points and bones.
 
-import type { Vec3 } from "../../math/vector.js";
-import { checkInterpolator } from "../../model/check-interpolator.js";
-import { checkAt, checkPlacement } from "../../model/check-values.js";
+import { checkInterpolator } from "../../description/check-interpolator.js";
+import { checkAt, checkPlacement } from "../../description/check-values.js";
 import type {
   BoneDescription,
   InterpolatorDescription,
   NodeDescription,
   Schedule,
   TransformEdit,
-} from "../../model/description.js";
-import { count, show } from "../../model/errors.js";
-import type { Color } from "../../model/mesh-description.js";
+} from "../../description/description.js";
+import { count, show } from "../../description/errors.js";
+import type { Color } from "../../description/mesh-description.js";
+import type { Vec3 } from "../../math/vector.js";
 import type { Reading } from "../reading.js";
 import type { XmlElement } from "../xml.js";
 import { blendsNodes } from "./scene.js";

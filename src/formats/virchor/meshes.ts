@@ -1,8 +1,8 @@
+import { checkPlacement } from "../../description/check-values.js";
+import type { NodeDescription } from "../../description/description.js";
+import { show } from "../../description/errors.js";
+import type { Material, Mesh, Skin } from "../../description/mesh-description.js";
 import { IDENTITY, invert, matrixOf, multiply, type Mat4 } from "../../math/transform.js";
-import { checkPlacement } from "../../model/check-values.js";
-import type { NodeDescription } from "../../model/description.js";
-import { show } from "../../model/errors.js";
-import type { Material, Mesh, Skin } from "../../model/mesh-description.js";
 import type { Reading } from "../reading.js";
 import type { XmlElement } from "../xml.js";
 import { variantsOf, varies, warnOfLooks, type Blender } from "./blends.js";

@@ -1,7 +1,7 @@
 // The tree of `<node>` elements, and a name for each element that can be referred to.
 
-import { count, show } from "../../model/errors.js";
-import { distinctNames } from "../../model/names.js";
+import { count, show } from "../../description/errors.js";
+import { distinctNames } from "../../description/names.js";
 import type { XmlElement } from "../xml.js";
 
 /** Inside an interpolator of type `node`, the rig has the first subtree's nodes, each blended with its twins. */

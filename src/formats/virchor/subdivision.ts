@@ -1,6 +1,6 @@
+import { count, show } from "../../description/errors.js";
+import type { Color, Primitive } from "../../description/mesh-description.js";
 import { smoothNormals } from "../../math/normals.js";
-import { count, show } from "../../model/errors.js";
-import type { Color, Primitive } from "../../model/mesh-description.js";
 import type { Reading } from "../reading.js";
 import type { XmlElement } from "../xml.js";
 import { readColor, skipExtras } from "./elements.js";

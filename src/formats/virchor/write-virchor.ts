@@ -1,8 +1,8 @@
+import { PROPERTIES } from "../../description/check-values.js";
+import type { Schedule } from "../../description/description.js";
+import { DEFAULT_LIMITS } from "../../description/limits.js";
+import { NameMaker } from "../../description/names.js";
 import { IDENTITY, matrixOf, type Placement } from "../../math/transform.js";
-import { PROPERTIES } from "../../model/check-values.js";
-import type { Schedule } from "../../model/description.js";
-import { DEFAULT_LIMITS } from "../../model/limits.js";
-import { NameMaker } from "../../model/names.js";
 import { KeyList, placementKeys } from "../key-list.js";
 import { TextOutput } from "../text-output.js";
 import { frameTimes, isOnFrames, losses, type Snapshot, type Written } from "../writing.js";

@@ -1,0 +1,79 @@
+import type { Model } from "../description/model.js";
+import type { BonePose } from "../math/bone-pose.js";
+import { distance } from "../math/vector.js";
+
+/** A bone that carries flesh, linked to those it touches. */
+export interface Limb {
+  /** Its index in the rig. */
+  readonly bone: number;
+  readonly name: string;
+  readonly rest: BonePose;
+  readonly parent: Limb | null;
+  readonly children: Limb[];
+  /** The limbs that start where this one does, itself included. */
+  readonly siblings: Limb[];
+  /** From its head to the farthest tip below. */
+  reach: number;
+}
+
+/**
+ * The bones as a body sees them, parents first. One with no length is left out, and its children join its parent.
+ * One that slides (a floor marker's link to the hips) is left out too, as is one above all that a skin covers, and
+ * their children start a body of their own. `rests` holds each bone's place in the rest pose.
+ */
+export function findLimbs(model: Model, rests: readonly BonePose[]): Limb[] {
+  const sliding = slidingNodes(model);
+  const underSkin = skinnedNodes(model);
+  const tolerance = 1e-6 * rests.reduce((longest, { length }) => Math.max(longest, length), 0);
+  const limbs: Limb[] = [];
+  /** Where the children of each bone, and the root bones at each node, attach. */
+  const atTail: Pick<Limb, "parent" | "siblings">[] = [];
+  const atNode = new Map<number, Pick<Limb, "parent" | "siblings">>();
+  model.bones.forEach(({ name, parent, joint, tail }, bone) => {
+    const rest = rests[bone];
+    const touches = parent >= 0 && distance(rests[parent].tail, rest.head) <= tolerance + 0.01 * rests[parent].length;
+    if (!touches && !atNode.has(joint)) atNode.set(joint, { parent: null, siblings: [] });
+    const place = touches ? atTail[parent] : atNode.get(joint)!;
+    if (sliding.has(tail) || underSkin?.[joint] === false) {
+      atTail[bone] = { parent: null, siblings: [] };
+    } else if (rest.length <= tolerance) {
+      atTail[bone] = place;
+    } else {
+      const limb: Limb = { bone, name, rest, ...place, children: [], reach: rest.length };
+      place.siblings.push(limb);
+      limbs.push(limb);
+      atTail[bone] = { parent: limb, siblings: limb.children };
+    }
+  });
+  for (const { parent, reach } of limbs.toReversed()) {
+    if (parent) parent.reach = Math.max(parent.reach, parent.rest.length + reach);
+  }
+  return limbs;
+}
+
+/** Children of a root that a clip carries farther from their rest position than half their offset. */
+function slidingNodes({ nodes, clips }: Model): Set<number> {
+  const sliding = new Set<number>();
+  for (const { node, property, values } of clips.flatMap((clip) => clip.tracks)) {
+    const { parent, rest } = nodes[node];
+    if (property !== "position" || parent < 0 || nodes[parent].parent >= 0) continue;
+    const slack = Math.hypot(...rest.position) / 2;
+    if (values.some((value, i) => Math.abs(value - rest.position[i % 3]) > slack + 1e-6)) sliding.add(node);
+  }
+  return sliding;
+}
+
+/** For a skinned rig, whether each node moves a vertex, or lies below one that does. */
+function skinnedNodes({ nodes, nodeIndex, meshes, skins }: Model): boolean[] | null {
+  const weighted = new Set<number | undefined>();
+  for (const { mesh, skin } of nodes) {
+    if (mesh === null || skin === null) continue;
+    const places = skins[skin].joints.map((name) => nodeIndex.get(name));
+    for (const { joints, weights } of meshes[mesh].primitives)
+      joints?.forEach((joint, i) => weights![i] > 0 && weighted.add(places[joint]));
+  }
+  if (weighted.size === 0) return null;
+  const covered: boolean[] = [];
+  nodes.forEach(({ parent }, node) => covered.push(weighted.has(node) || covered[parent] === true));
+  return covered;
+}

@@ -1,0 +1,109 @@
+import type { AllSides, Descriptor } from "../../description/description.js";
+import type { Mesh } from "../../description/mesh-description.js";
+import { putUnit } from "../../math/normals.js";
+import type { Pose } from "../../runtime/pose.js";
+import type { Mesher } from "../../skin/live-mesh.js";
+import { Branch } from "./joints.js";
+import { ringsNeeded } from "./rings.js";
+import { buildTopology, type Armature, type Topology } from "./topology.js";
+import type { Piece, Tube } from "./tube.js";
+
+/** By the bone's index. */
+export interface SolidShape {
+  readonly descriptors: AllSides<readonly Descriptor[]>[];
+  readonly distances: AllSides<number>[];
+  readonly mitreLimit: number;
+}
+
+/** The thick-bone mesh of one pose. It rewrites only the tubes and joints whose inputs have changed. */
+export class Solid implements Mesher {
+  computed = 0;
+  mesh!: Mesh;
+  /** Built at the first update, and again only if a bone is given more descriptors on a side than it has rings. */
+  topology!: Topology;
+  private revision = 0;
+  private tubeOf = new Map<number, Tube>();
+  private branches: Branch[] = [];
+  private readonly reshaped = new Set<number>();
+
+  constructor(
+    private readonly armature: Armature,
+    private readonly shape: SolidShape,
+    private readonly pose: Pose,
+  ) {}
+
+  /** Call after changing a bone's entry in the shape. */
+  reshape(bone: number): void {
+    this.reshaped.add(bone);
+  }
+
+  update(): number {
+    if (!this.topology || this.reshaped.size > 0) this.takeShape();
+    const { pose, topology } = this;
+    const matrices = pose.worldMatrices();
+    for (const tube of topology.tubes) if (tube.frame.update(pose, matrices)) this.stale(tube);
+    for (const branch of this.branches) {
+      if (branch.pole.update(matrices)) branch.isStale = true;
+      for (const { normal } of branch.spokes) if (normal.update(matrices)) branch.isStale = true;
+    }
+    const { positions } = this.mesh.primitives[0];
+    for (const joint of topology.joints)
+      if (joint.isStale) joint.write(positions, this.shape.distances, this.shape.mitreLimit);
+    const tubes = topology.tubes.filter(({ isStale }) => isStale);
+    if (tubes.length === 0) return this.revision;
+    this.revision++;
+    for (const tube of tubes) tube.write(positions);
+    for (const tube of tubes) {
+      this.writeNormals(tube);
+      this.writeNormals(tube.head.joint);
+      if (tube.tail) this.writeNormals(tube.tail.joint);
+    }
+    return this.revision;
+  }
+
+  private takeShape(): void {
+    const { descriptors } = this.shape;
+    const outgrows = (bone: number): boolean =>
+      ringsNeeded(descriptors[bone]) > (this.tubeOf.get(bone)?.rings ?? Infinity);
+    if (!this.topology || [...this.reshaped].some(outgrows)) {
+      const { tubes, joints, vertexCount, indices } = (this.topology = buildTopology(this.armature, (bone) =>
+        ringsNeeded(descriptors[bone]),
+      ));
+      const [positions, normals] = [0, 1].map(() => new Float32Array(3 * vertexCount));
+      this.mesh = { name: "body", primitives: [{ positions, normals, indices }] };
+      this.tubeOf = new Map(tubes.map((tube) => [tube.frame.index, tube]));
+      this.branches = joints.filter((joint) => joint instanceof Branch);
+      for (const bone of this.tubeOf.keys()) this.reshaped.add(bone);
+    }
+    for (const bone of this.reshaped) {
+      const tube = this.tubeOf.get(bone);
+      tube?.setDescriptors(descriptors[bone]);
+      if (tube) this.stale(tube);
+    }
+    this.reshaped.clear();
+  }
+
+  private stale(tube: Tube): void {
+    tube.isStale = tube.head.joint.isStale = true;
+    if (tube.tail) tube.tail.joint.isStale = true;
+  }
+
+  // prettier-ignore
+  private writeNormals(piece: Piece): void {
+    if (piece.writtenAt === this.revision) return;
+    piece.writtenAt = this.revision;
+    this.computed += piece.count;
+    const { crosses, firstCrosses } = this.topology;
+    const p = this.mesh.primitives[0].positions, normals = this.mesh.primitives[0].normals!;
+    for (let vertex = piece.start, end = vertex + piece.count; vertex < end; vertex++) {
+      let x = 0, y = 0, z = 0;
+      for (let i = firstCrosses[vertex]; i < firstCrosses[vertex + 1]; i += 4) {
+        const a = 3 * crosses[i], b = 3 * crosses[i + 1], c = 3 * crosses[i + 2], d = 3 * crosses[i + 3];
+        const ux = p[a] - p[b], uy = p[a + 1] - p[b + 1], uz = p[a + 2] - p[b + 2];
+        const vx = p[c] - p[d], vy = p[c + 1] - p[d + 1], vz = p[c + 2] - p[d + 2];
+        x += uy * vz - uz * vy; y += uz * vx - ux * vz; z += ux * vy - uy * vx;
+      }
+      putUnit(normals, vertex, x, y, z);
+    }
+  }
+}

@@ -1,0 +1,119 @@
+import { asyncScheduler, type SchedulerLike } from "rxjs";
+import { PAUSE } from "../analysis/live-window.js";
+import { checkFields, checkName, checkPositive, PROPERTIES } from "../description/check-values.js";
+import type { ClipDescription } from "../description/description.js";
+import { NameMaker } from "../description/names.js";
+import { isControlled } from "../description/queries.js";
+import { createRig, type Rig } from "../rig/rig.js";
+import type { Pose } from "../runtime/pose.js";
+
+export interface RecordOptions {
+  /** Default "recording". */
+  readonly name?: string;
+  /** The most keys a second. Default 100. */
+  readonly fps?: number;
+  /** Its clock. */
+  readonly scheduler?: SchedulerLike;
+}
+
+export interface Recorder {
+  /** Ends the recording. Pass the clip to `withClip`. */
+  stop(): ClipDescription;
+}
+
+/** Some numbers over time, with a key only where they change, and one before where they had stood still. */
+class Keys {
+  readonly times: number[] = [];
+  readonly values: number[] = [];
+
+  constructor(readonly read: (pose: Pose) => readonly number[]) {}
+
+  add(pose: Pose, time: number, stillUntil: number, always: boolean): void {
+    const numbers = this.read(pose);
+    const last = this.values.slice(-numbers.length);
+    if (!always && numbers.every((value, i) => value === last[i])) return;
+    if (this.times.at(-1)! < stillUntil) this.push(stillUntil, last);
+    this.push(time, numbers);
+  }
+
+  private push(time: number, numbers: readonly number[]): void {
+    this.times.push(time);
+    this.values.push(...numbers);
+  }
+}
+
+/** Records whatever moves a rig, by the wall clock: its controls, and the nodes that they do not move. */
+export function record(rig: Rig, options: RecordOptions = {}): Recorder {
+  const {
+    name = "recording",
+    fps = 100,
+    scheduler = asyncScheduler,
+  } = checkFields(options, ["name", "fps", "scheduler"], "the recording's options");
+  checkName(name, "the recording's name");
+  checkPositive(fps, "fps");
+  const { model, pose } = rig.core;
+  const curves = model.controls.flatMap(({ name: control, mimic }, i) =>
+    mimic ? [] : [{ control, keys: new Keys((own) => [own.controlValue(i)]) }],
+  );
+  const tracks = model.nodes.flatMap(({ name: node, rest }, i) =>
+    isControlled(model, i)
+      ? []
+      : PROPERTIES.map((property) => ({
+          node,
+          property,
+          rest: rest[property],
+          keys: new Keys((own) => own.local(i)[property]),
+        })),
+  );
+  const began = scheduler.now();
+  let [lastKey, lastChange] = [-Infinity, 0];
+  /** Takes the end of a burst, whose last change came too soon for a key of its own. */
+  let pending: { unsubscribe(): void } | null = null;
+  const take = (time: number, always = false): void => {
+    pending?.unsubscribe();
+    pending = null;
+    if (time <= lastKey) return;
+    for (const { keys } of [...curves, ...tracks])
+      keys.add(pose, time, time - lastKey > 2 * PAUSE ? time - 1 / fps : lastKey, always);
+    lastKey = time;
+  };
+  const now = (): number => (scheduler.now() - began) / 1000;
+  const recording = rig.core.changes$.subscribe(() => {
+    lastChange = now();
+    if (lastChange - lastKey >= 1 / fps - 1e-9) take(lastChange);
+    else pending ??= scheduler.schedule(() => take(Math.max(lastChange, lastKey + 1e-3)), 2000 / fps);
+  });
+  let clip: ClipDescription | undefined;
+  return {
+    stop() {
+      if (clip) return clip;
+      recording.unsubscribe();
+      take(Math.max(now(), lastKey + 1e-3), true);
+      const packed = ({ times, values }: Keys): { times: Float64Array; values: Float64Array } => ({
+        times: Float64Array.from(times),
+        values: Float64Array.from(values),
+      });
+      return (clip = {
+        name,
+        fps,
+        curves: curves.map(({ control, keys }) => ({ control, ...packed(keys) })),
+        tracks: tracks
+          .filter(({ rest, keys }) => keys.values.some((value, i) => value !== rest[i % rest.length]))
+          .map(({ node, property, keys }) => ({ node, property, ...packed(keys) })),
+      });
+    },
+  };
+}
+
+/** A new rig with one more clip, which it starts on. Nothing is set on it, since that would hide the clip. */
+export function withClip(rig: Rig, clip: ClipDescription): Rig {
+  const { pose, ...description } = rig.core.describe();
+  const name = new NameMaker(rig.clips.map((own) => own.name)).make(checkName(clip?.name, "a clip's name"));
+  return createRig({
+    ...description,
+    name: rig.name,
+    warnings: rig.warnings,
+    clips: [...(description.clips ?? []), { ...clip, name }],
+    pose: { clip: name, bones: pose?.bones },
+  });
+}

@@ -1,0 +1,99 @@
+// Our pictures as Observable Plot marks, in the rig's own lengths. Give the plot `aspectRatio: 1`.
+
+import * as Plot from "@observablehq/plot";
+import { trajectory, type TimeRange, type TrajectoryOptions } from "../../analysis/trajectory.js";
+import type { Body } from "../../body/thick-bones.js";
+import { checkChoice, checkNumber, checkPositive } from "../../description/check-values.js";
+import { project, viewPlane, VIEWS, type View, type ViewPlane } from "../../math/view.js";
+import { Rig } from "../../rig/rig.js";
+import { batch } from "../../stream/commit.js";
+
+const INK = "#2f4a80";
+const FLESH = "#c4d9fa";
+
+/** Each bone as a link. Its data are `{ name, time, x1, y1, x2, y2 }`, for channels of your own. */
+export function skeletonMark(
+  rig: Rig,
+  { view, time, ...options }: Plot.LinkOptions & { view?: View; time?: number } = {},
+): Plot.Link {
+  const plane = planeOf(rig, view);
+  const bones = atTime(rig, time, (now) =>
+    rig.bones.map(({ name, value }) => {
+      const [[x1, y1], [x2, y2]] = [project(plane, value.head), project(plane, value.tail)];
+      return { name, time: now, x1, y1, x2, y2 };
+    }),
+  );
+  return Plot.link(bones, {
+    x1: "x1",
+    y1: "y1",
+    x2: "x2",
+    y2: "y2",
+    strokeWidth: 2,
+    strokeLinecap: "round",
+    ...options,
+  });
+}
+
+/** A flat body's outlines, far to near, in the body's own view. Its data are `{ outline, part, time, x, y }`. */
+export function bodyMark(body: Body, { time, ...options }: Plot.LineOptions & { time?: number } = {}): Plot.Line {
+  const points = atTime(body.rig, time, (now) =>
+    body.outline$.value.flatMap(({ points, part }, outline) =>
+      points.map(([x, y]) => ({ outline, part, time: now, x, y })),
+    ),
+  );
+  return Plot.line(points, {
+    x: "x",
+    y: "y",
+    z: "outline",
+    curve: "linear-closed",
+    fill: FLESH,
+    stroke: INK,
+    strokeWidth: 1,
+    ...options,
+  });
+}
+
+/** The paths of nodes and bones' tails. Its data are a trajectory's samples, with `u` and `v` in the view's plane. */
+export function trailMark(
+  rig: Rig,
+  { view, nodes, bones, from, to, fps, ...options }: Plot.LineOptions & TrajectoryOptions & { view?: View } = {},
+): Plot.Line {
+  const plane = planeOf(rig, view);
+  const samples = trajectory(rig, { nodes, bones, from, to, fps }).map((sample) => {
+    const [u, v] = project(plane, [sample.x, sample.y, sample.z]);
+    return { ...sample, u, v };
+  });
+  return Plot.line(samples, { x: "u", y: "v", z: ({ kind, name }: (typeof samples)[0]) => kind + name, ...options });
+}
+
+/** A rig's skeleton, or a body, at `count` (6) even times, the earlier ones fainter. */
+export function onionSkinMark(
+  subject: Rig | Body,
+  { from, to, count = 6, ...options }: Plot.MarkOptions & Omit<TimeRange, "fps"> & { count?: number; view?: View } = {},
+): Plot.CompoundMark {
+  const { start, end } = (subject instanceof Rig ? subject : subject.rig).timeline$.value;
+  const [first, last] = [checkNumber(from ?? start, "from"), checkNumber(to ?? end, "to")];
+  return Plot.marks(
+    ...Array.from({ length: checkPositive(count, "the count") }, (_, i) => {
+      const share = count > 1 ? i / (count - 1) : 1;
+      const own = { opacity: 0.2 + 0.8 * share ** 2, ...options, time: first + share * (last - first) };
+      return subject instanceof Rig ? skeletonMark(subject, own) : bodyMark(subject, own);
+    }),
+  );
+}
+
+function planeOf(rig: Rig, view: View = "front"): ViewPlane {
+  return viewPlane(checkChoice(view, VIEWS, "the view"), rig.up);
+}
+
+/** A batch that ends where it began emits nothing, so no subscriber notices the visit. */
+function atTime<T>(rig: Rig, time: number | undefined, read: (time: number) => T): T {
+  const now = rig.time.value;
+  if (time === undefined) return read(now);
+  return batch(() => {
+    rig.time.set(time);
+    const result = read(time);
+    rig.time.set(now);
+    return result;
+  });
+}

@@ -1,0 +1,45 @@
+import { analyseLive, type LiveAnalysisOptions } from "../../analysis/analyse-live.js";
+import { DEFAULT_WINDOW } from "../../analysis/live-window.js";
+import type { Quantity } from "../../analysis/quantities.js";
+import type { Row } from "../../analysis/rows.js";
+import type { Rig } from "../../rig/rig.js";
+import { html } from "../dom/elements.js";
+import { live, type Live } from "../dom/live.js";
+import { drawRows, type RowPlotOptions } from "./plot-rows.js";
+import { slidingPlot } from "./sliding.js";
+import { timeCursor } from "./time-cursor.js";
+
+/**
+ * Plots the rows of an analysis, with a cursor at the rig's time. A drag on it moves that time, after calling
+ * `onScrub`.
+ */
+export function motionPlot(
+  rig: Rig,
+  rows: readonly Row[],
+  options: RowPlotOptions & { onScrub?: () => void } = {},
+): Live<SVGSVGElement> {
+  const { svg, panels } = drawRows(rows, options);
+  return live(svg, timeCursor(svg, panels, rig, options.onScrub));
+}
+
+/** Plots the last few seconds of some quantities as the rig moves. `rows` are those that it shows. */
+export function liveMotionPlot(
+  rig: Rig,
+  quantities: readonly Quantity[],
+  options: RowPlotOptions & LiveAnalysisOptions = {},
+): Live<HTMLElement> & { readonly rows: readonly Row[] } {
+  const { window = DEFAULT_WINDOW, clock, scheduler, lowPass } = options;
+  const element = Object.assign(html("div"), { rows: [] as readonly Row[] });
+  const show = slidingPlot<Row>(
+    element,
+    window,
+    () => (clock === "wall" ? null : rig.timeline$.value),
+    (rows, times) => drawRows(rows, options, times),
+  );
+  const rows$ = analyseLive(rig, quantities, { window, clock, scheduler, lowPass });
+  show([]);
+  return live(
+    element,
+    rows$.subscribe((rows) => show((element.rows = rows))),
+  );
+}

@@ -1,0 +1,36 @@
+import { flatten } from "../../../body/flat-geometry.js";
+import type { Vec2 } from "../../../math/vector.js";
+import { appendSvg, setAttributes } from "../../dom/elements.js";
+import { INK, polygonPath, type Layer, type Scene } from "./layer.js";
+
+/** Each bone as a line or, where the file gives it a width, as a triangle of that half-width; and the file's points. */
+export function boneLayer({ svg, body, camera, place }: Scene): Layer {
+  const { bones, nodes } = body.rig;
+  const group = appendSvg(svg, "g", { class: "bones", "stroke-linejoin": "round" });
+  const paths = bones.map(({ color }) => {
+    const paint = color
+      ? `rgb(${color
+          .slice(0, 3)
+          .map((channel) => Math.round(255 * channel))
+          .join(",")})`
+      : INK;
+    return appendSvg(group, "path", { fill: paint, stroke: paint, opacity: color ? color[3] : 0.35 });
+  });
+  const points = nodes.flatMap((node) =>
+    node.point ? [{ node, ...node.point, circle: appendSvg(group, "circle", { fill: INK }) }] : [],
+  );
+  return {
+    draw() {
+      bones.forEach((bone, i) => {
+        const { head, tail, direction } = flatten(bone.value, body.plane);
+        const beside = (width: number): Vec2 => [head[0] - width * direction[1], head[1] + width * direction[0]];
+        const corners = bone.width ? [beside(bone.width), tail, beside(-bone.width)] : [head, tail];
+        setAttributes(paths[i], { d: polygonPath(camera, corners) });
+      });
+      for (const { node, position, size, circle } of points) {
+        const [cx, cy] = place(node.toWorld(position));
+        setAttributes(circle, { cx, cy, r: Math.max(2, (size / 2) * camera.scale) });
+      }
+    },
+  };
+}

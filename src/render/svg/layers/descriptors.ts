@@ -1,0 +1,102 @@
+import { descriptorTo, flatten } from "../../../body/flat-geometry.js";
+import type { Body } from "../../../body/thick-bones.js";
+import { SIDES } from "../../../description/check-body.js";
+import { clamp, type Vec2 } from "../../../math/vector.js";
+import type { Bone } from "../../../rig/bone.js";
+import { appendSvg, setAttributes } from "../../dom/elements.js";
+import { MARGIN } from "../camera.js";
+import { ACCENT, pathThrough, type Layer, type Scene } from "./layer.js";
+
+interface Handle {
+  readonly label: string;
+  readonly color: string;
+  readonly from: Vec2;
+  readonly to: Vec2;
+  moveTo(point: Vec2): void;
+}
+
+const JOINT_COLOR = "#9c36b5";
+/** A joint point dragged onto its joint would lose the direction to drag it back along. */
+const LEAST_DISTANCE = 0.01;
+const ARROWS: Record<string, Vec2 | undefined> = {
+  ArrowLeft: [-4, 0],
+  ArrowRight: [4, 0],
+  ArrowUp: [0, -4],
+  ArrowDown: [0, 4],
+};
+
+/** The descriptors and joint points as handles, to drag or to move with the arrow keys. */
+export function descriptorLayer({ svg, body, camera }: Scene): Layer {
+  const group = appendSvg(svg, "g", { class: "descriptors" });
+  const drawn: { line: SVGElement; knob: SVGElement }[] = [];
+  const handles = (): Handle[] =>
+    body.rig.bones.flatMap((bone) => (bone.value.length > 0 ? handlesOf(body, bone) : []));
+
+  const addKnob = (index: number): (typeof drawn)[number] => {
+    const line = appendSvg(group, "path", { "stroke-width": 1.5, "pointer-events": "none" });
+    const knob = appendSvg(group, "circle", {
+      r: 6,
+      stroke: "white",
+      "stroke-width": 1.5,
+      tabindex: 0,
+      cursor: "grab",
+    });
+    knob.setAttribute("style", "touch-action: none");
+    knob.addEventListener("pointerdown", (event) => knob.setPointerCapture(event.pointerId));
+    knob.addEventListener("pointermove", (event) => {
+      if (!knob.hasPointerCapture(event.pointerId)) return;
+      const { x, y } = new DOMPoint(event.clientX, event.clientY).matrixTransform(svg.getScreenCTM()?.inverse());
+      // In the margin, the camera would back away from the pointer for as long as it moved.
+      const inside = (pixel: number, size: number): number => clamp(pixel, MARGIN, size - MARGIN);
+      handles()[index].moveTo(camera.fromPixels([inside(x, camera.width), inside(y, camera.height)]));
+    });
+    knob.addEventListener("keydown", (event) => {
+      const arrow = ARROWS[event.key];
+      if (!arrow) return;
+      event.preventDefault();
+      const handle = handles()[index];
+      const [x, y] = camera.toPixels(handle.to);
+      handle.moveTo(camera.fromPixels([x + arrow[0], y + arrow[1]]));
+    });
+    return { line, knob };
+  };
+
+  return {
+    sources: body.rig.bones.flatMap(({ name }) => [body.bone(name), body.joint(name)]),
+    draw() {
+      const current = handles();
+      for (const { line, knob } of drawn.splice(current.length)) [line, knob].forEach((element) => element.remove());
+      current.forEach(({ label, color, from, to }, i) => {
+        const { line, knob } = (drawn[i] ??= addKnob(i));
+        const [cx, cy] = camera.toPixels(to);
+        setAttributes(line, { d: pathThrough([camera.toPixels(from), [cx, cy]]), stroke: color });
+        setAttributes(knob, { cx, cy, fill: color, "aria-label": label });
+      });
+    },
+  };
+}
+
+function handlesOf(body: Body, bone: Bone): Handle[] {
+  const flat = flatten(bone.value, body.plane);
+  const centre: Vec2 = [(flat.head[0] + flat.tail[0]) / 2, (flat.head[1] + flat.tail[1]) / 2];
+  const surface = body.bone(bone.name);
+  const joint = body.joint(bone.name);
+  return SIDES.flatMap((side) => {
+    const descriptors = surface.value[side].map((to, i) => ({
+      label: `${bone.name}, ${side} descriptor ${i + 1}`,
+      color: ACCENT,
+      from: centre,
+      to,
+      moveTo: (point: Vec2) =>
+        surface.set({ [side]: surface.settings$.value[side].with(i, descriptorTo(flat, side, point)) }),
+    }));
+    const to = joint.value[side];
+    const [x, y] = [to[0] - flat.head[0], to[1] - flat.head[1]];
+    const moveTo = (point: Vec2): void => {
+      const factor = ((point[0] - flat.head[0]) * x + (point[1] - flat.head[1]) * y) / (x * x + y * y);
+      joint.set({ [side]: Math.max(LEAST_DISTANCE, joint.settings$.value[side] * factor) });
+    };
+    const jointHandle = { label: `${bone.name}, ${side} joint point`, color: JOINT_COLOR, from: flat.head, to, moveTo };
+    return x === 0 && y === 0 ? descriptors : [...descriptors, jointHandle];
+  });
+}

@@ -1,0 +1,120 @@
+import {
+  DoubleSide,
+  Group,
+  LineBasicMaterial,
+  LineSegments,
+  Mesh,
+  MeshStandardMaterial,
+  Points,
+  PointsMaterial,
+  type BufferGeometry,
+} from "three";
+import { linear, type Primitive } from "../../../description/mesh-description.js";
+import type { RigNode } from "../../../rig/node.js";
+import type { Rig } from "../../../rig/rig.js";
+import { paintOf } from "../../../scene/contents.js";
+import { heaviestJoints } from "../../../skin/influences.js";
+import { deforms, posedMesh } from "../../../skin/posed-mesh.js";
+import type { SkinningMethod } from "../../../skin/skinning.js";
+import { withoutSubdivision } from "../../../skin/subdivided.js";
+import { Derived } from "../../../stream/derive.js";
+import { input } from "../../../stream/input.js";
+import { sameData } from "../../../stream/same-data.js";
+import { geometryOf, lit, refresh, type Actor } from "./actor.js";
+import type { Textures } from "./textures.js";
+
+/** With no surroundings to mirror, real metal would be black. */
+const MOST_METALLIC = 0.25;
+
+/** One node's mesh. A rigid one is moved by the GPU, and shares its geometry with other nodes that have that mesh. */
+export function meshActor(
+  rig: Rig,
+  node: RigNode,
+  skinning: SkinningMethod,
+  textures: Textures,
+  shared: Map<Primitive, BufferGeometry>,
+): Actor {
+  const posed = deforms(rig.core.model, node.index) ? posedMesh(rig, node.name, { skinning }) : null;
+  const object = Object.assign(new Group(), { matrixAutoUpdate: false });
+  const texturesLoaded = input(0);
+  const parts = (posed?.buffers() ?? node.mesh!).primitives.map((primitive) => {
+    if (!shared.has(primitive)) shared.set(primitive, geometryOf(primitive, posed !== null));
+    const part = lit(objectFor(rig, node, primitive, shared.get(primitive)!));
+    const { texture } = paintOf(rig, node, primitive);
+    if (texture !== undefined && primitive.uvs) {
+      textures.load(texture, (map) => {
+        Object.assign(part.material, { map, needsUpdate: true });
+        texturesLoaded.set(texturesLoaded.value + 1);
+      });
+    }
+    object.add(part);
+    return { primitive, part };
+  });
+  const look$ = new Derived(
+    rig.lifetime,
+    [node.color$, node.textureMatrix$, texturesLoaded],
+    (values) => values,
+    sameData,
+  );
+  let [look, revision]: unknown[] = [];
+  let owners: Uint32Array[] | undefined;
+
+  return {
+    object,
+    sources: [look$],
+    update(hasMoved) {
+      const [isRepainted, isReshaped] = [look !== look$.value, revision !== posed?.revision$.value];
+      [look, revision] = [look$.value, posed?.revision$.value];
+      if (!posed && hasMoved) object.matrix.fromArray(rig.worldMatrices(), 16 * node.index);
+      object.matrixWorldNeedsUpdate = true;
+      for (const { primitive, part } of parts) {
+        if (isReshaped) refresh(part.geometry);
+        if (!isRepainted) continue;
+        const [[red, green, blue, alpha], m] = [linear(paintOf(rig, node, primitive).color), node.textureMatrix$.value];
+        Object.assign(part.material, { opacity: alpha }).color.setRGB(red, green, blue);
+        part.material.map?.matrix.set(m[0], m[4], m[12], m[1], m[5], m[13], 0, 0, 1);
+      }
+      return isRepainted || isReshaped;
+    },
+    pick(raycaster) {
+      const [hit] = raycaster.intersectObjects(parts.map(({ part }) => part).filter((part) => part instanceof Mesh));
+      if (!hit) return null;
+      const place = parts.findIndex(({ part }) => part === hit.object);
+      const isSkinned = node.skin?.joints.length && node.mesh!.primitives[place].joints;
+      if (isSkinned) (owners ??= [])[place] ??= heaviestJoints(withoutSubdivision(node.mesh!.primitives[place]));
+      const { a, b, c } = hit.face!;
+      const shares = hit.barycoord!.toArray();
+      const corner = [a, b, c][shares.indexOf(Math.max(...shares))];
+      const { index } = isSkinned ? rig.node(node.skin.joints[owners![place][corner]]) : node;
+      return { node: index, joint: index, point: hit.point.toArray(), distance: hit.distance };
+    },
+    dispose: () => posed?.dispose(),
+  };
+}
+
+type Part =
+  | Mesh<BufferGeometry, MeshStandardMaterial>
+  | LineSegments<BufferGeometry, LineBasicMaterial>
+  | Points<BufferGeometry, PointsMaterial>;
+
+function objectFor(rig: Rig, node: RigNode, primitive: Primitive, geometry: BufferGeometry): Part {
+  const { alphaMode, metallic = 0, roughness = 0.8 } = paintOf(rig, node, primitive);
+  const isClear = alphaMode === "blend";
+  const shared = {
+    vertexColors: primitive.colors !== undefined,
+    transparent: isClear,
+    depthWrite: !isClear,
+    alphaTest: alphaMode === "mask" ? 0.5 : 0,
+  };
+  if (primitive.mode === "lines") return new LineSegments(geometry, new LineBasicMaterial(shared));
+  if (primitive.mode === "points")
+    return new Points(geometry, new PointsMaterial({ ...shared, size: 3, sizeAttenuation: false }));
+  // Both sides show, since real files are full of sheets and of triangles that face inward.
+  const surface = {
+    side: DoubleSide,
+    flatShading: !primitive.normals,
+    metalness: Math.min(metallic, MOST_METALLIC),
+    roughness: Math.max(0.35, roughness),
+  };
+  return new Mesh(geometry, new MeshStandardMaterial({ ...shared, ...surface }));
+}

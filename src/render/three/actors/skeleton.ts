@@ -1,0 +1,33 @@
+import { Mesh, MeshStandardMaterial } from "three";
+import type { Rig } from "../../../rig/rig.js";
+import { boneOfCorner, skeletonMesh } from "../../../scene/skeleton-mesh.js";
+import { geometryOf, lit, refresh, type Actor } from "./actor.js";
+
+/** Bones and points, drawn over the flesh that they lie in. */
+export function skeletonActor(rig: Rig, size: number): Actor {
+  const shown = skeletonMesh(rig.core.pose, size);
+  const object = lit(
+    new Mesh(
+      geometryOf(shown, true),
+      new MeshStandardMaterial({ vertexColors: true, flatShading: true, transparent: true, roughness: 0.7 }),
+    ),
+  );
+  object.renderOrder = 1;
+  object.onBeforeRender = (renderer) => renderer.clearDepth();
+  return {
+    object,
+    update() {
+      // A bone's length can change where no node moves.
+      const { positions } = skeletonMesh(rig.core.pose, size);
+      if (positions.every((value, i) => value === shown.positions[i])) return false;
+      shown.positions.set(positions);
+      refresh(object.geometry);
+      return true;
+    },
+    pick(raycaster) {
+      const [hit] = raycaster.intersectObject(object);
+      const bone = hit && rig.bones.at(boneOfCorner(hit.face!.a));
+      return bone ? { node: bone.node.index, joint: bone.joint.index, point: hit.point.toArray(), distance: 0 } : null;
+    },
+  };
+}

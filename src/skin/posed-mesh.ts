@@ -1,0 +1,46 @@
+import { checkFinish } from "../description/check-finish.js";
+import { checkBoolean, checkChoice, checkFields } from "../description/check-values.js";
+import { RigError, show } from "../description/errors.js";
+import type { Model } from "../description/model.js";
+import type { Rig } from "../rig/rig.js";
+import { Lifetime } from "../stream/lifetime.js";
+import { Deformer } from "./deformer.js";
+import { LiveMesh } from "./live-mesh.js";
+import { SKINNING_METHODS, type SkinningMethod } from "./skinning.js";
+
+export interface PosedMeshOptions {
+  /** Default `linear`, as glTF specifies. Dual quaternions keep a limb's volume where it twists. */
+  readonly skinning?: SkinningMethod;
+  /** False leaves them out, which is faster. Default true. */
+  readonly normals?: boolean;
+}
+
+/** The stream of a node's mesh in the world, after its morph targets, its skin and its subdivision. */
+export function posedMesh(rig: Rig, node: string, options: PosedMeshOptions = {}): LiveMesh {
+  const { index, mesh } = rig.node(node);
+  const { skinning = "linear", normals = true } = checkFields(options, ["skinning", "normals"], "the mesh's options");
+  if (!mesh) throw new RigError(`node ${show(node)} has no mesh`, { file: rig.name });
+  checkFinish(rig.core.model);
+  const deformer = new Deformer(
+    rig.core.pose,
+    index,
+    checkChoice(skinning, SKINNING_METHODS, "skinning"),
+    checkBoolean(normals, "normals"),
+  );
+  return new LiveMesh(new Lifetime(rig.lifetime), [rig.core.changes$], deformer);
+}
+
+/** Whether a node's mesh is more than its own vertices, moved by its matrix. */
+export function deforms({ nodes, meshes }: Model, node: number): boolean {
+  const { mesh, skin } = nodes[node];
+  return (
+    mesh !== null &&
+    (skin !== null || meshes[mesh].primitives.some(({ targets, subdivision }) => targets?.length || subdivision))
+  );
+}
+
+/** Whether a rig is shown by its meshes. A robot that lacks many of its mesh files would be scattered scraps. */
+export function showsMeshes({ nodes, meshes }: Model): boolean {
+  const sizes = nodes.flatMap(({ mesh }) => (mesh === null ? [] : [meshes[mesh].primitives.length]));
+  return sizes.filter(Boolean).length > (2 / 3) * sizes.length;
+}

@@ -1,0 +1,47 @@
+import type { ReadOptions } from "../formats/read.js";
+import { FONT, html } from "../render/dom/elements.js";
+import { live, type Live } from "../render/dom/live.js";
+import type { Rig } from "../rig/rig.js";
+import { describeRig, fileOpener } from "./file-opener.js";
+
+/** An Observable input whose value is a rig. */
+export type RigInput = Live<HTMLElement> & { readonly value: Rig };
+
+/**
+ * Opens a file or a folder that is chosen, or dropped anywhere on the page, with any side files and scripts, and fires
+ * `input`. A bad one shows its error, and the last good rig stays. A rig that it opened is disposed of when it is
+ * replaced.
+ */
+export function rigInput(initial: Rig, options: Omit<ReadOptions, "name"> = {}): RigInput {
+  const status = html("span", { role: "status" });
+  const error = html("div", {
+    role: "alert",
+    hidden: "",
+    style: "color: var(--theme-error, #c92a2a); margin-top: 6px; overflow-wrap: anywhere",
+  });
+  const notes = html("div");
+  const style = `font: 13px ${FONT}; padding: 10px 12px; border: 1.5px dashed #8888; border-radius: 8px`;
+  const element = Object.assign(html("div", { style }), { value: initial });
+  const describe = (rig: Rig): void => {
+    const described = describeRig(rig);
+    status.replaceChildren(...described.status);
+    notes.replaceChildren(described.warnings);
+  };
+  const listening = new AbortController();
+  const opener = fileOpener(
+    {
+      reading: options,
+      onOpen(rig) {
+        if (element.value !== initial) element.value.dispose();
+        describe((element.value = rig));
+        element.dispatchEvent(new Event("input", { bubbles: true }));
+      },
+      onProblem: (message) => Object.assign(error, { textContent: message, hidden: message === "" }),
+      onHover: (isOver) => (element.style.background = isOver ? "#4269d022" : ""),
+    },
+    listening.signal,
+  );
+  element.append(...opener, " or drop one on the page. ", status, error, notes);
+  describe(initial);
+  return live(element, { unsubscribe: () => listening.abort() });
+}

@@ -1,0 +1,54 @@
+import { FONT, html } from "../render/dom/elements.js";
+import { live, type Live } from "../render/dom/live.js";
+import type { Player } from "../rig/player.js";
+import { derive } from "../stream/derive.js";
+
+const SPEEDS = [-1, 0.1, 0.25, 0.5, 1, 2, 4];
+
+/** Play and pause, a slider to scrub, the time, the speed and the loop switch, all bound to a player both ways. */
+export function transportBar(player: Player): Live<HTMLElement> {
+  const button = html("button", { type: "button", style: "width: 5em; font: inherit; padding: 3px 0" });
+  const slider = html("input", {
+    type: "range",
+    step: "any",
+    "aria-label": "Time",
+    style: "flex: 1; min-width: 120px",
+  });
+  const readout = html("span", { role: "timer", style: "min-width: 8em; font-variant-numeric: tabular-nums" });
+  const speed = html("select", { "aria-label": "Speed", style: "font: inherit" });
+  const loop = html("input", { type: "checkbox" });
+
+  button.onclick = () => (player.playing.value ? player.pause() : player.play());
+  slider.oninput = () => {
+    const time = slider.valueAsNumber;
+    player.pause();
+    player.seek(time);
+  };
+  speed.onchange = () => player.speed.set(Number(speed.value));
+  loop.onchange = () => player.loop.set(loop.checked);
+
+  const style = `display: flex; flex-wrap: wrap; align-items: center; gap: 6px 12px; font: 13px ${FONT}`;
+  return live(
+    html(
+      "div",
+      { role: "group", "aria-label": "Transport", style },
+      button,
+      slider,
+      readout,
+      speed,
+      html("label", {}, loop, " Loop"),
+    ),
+    player.playing.subscribe((playing) => (button.textContent = playing ? "Pause" : "Play")),
+    player.loop.subscribe((loops) => (loop.checked = loops)),
+    player.speed.subscribe((current) => {
+      const speeds = [...new Set([...SPEEDS, current])].sort((a, b) => a - b);
+      speed.replaceChildren(...speeds.map((value) => new Option(`${value}×`, String(value), false, value === current)));
+    }),
+    derive([player.time, player.timeline$], (time, timeline) => ({ time, ...timeline })).subscribe(
+      ({ time, start, end }) => {
+        Object.assign(slider, { min: start, max: end, value: time, disabled: end <= start });
+        readout.textContent = end > start ? `${time.toFixed(2)} / ${end.toFixed(2)} s` : `${time.toFixed(2)} s`;
+      },
+    ),
+  );
+}
