@@ -1,6 +1,5 @@
 import type { Schedule } from "../description/description.js";
 import type { InterpolatorModel } from "../description/model.js";
-import { blend } from "../math/blend.js";
 import type { Placement } from "../math/transform.js";
 
 /** An interpolator's inputs as they stand now. */
@@ -15,7 +14,7 @@ export interface Keyframing {
 /**
  * The two keys, counted from 0, that lie `progress` of the way from key `ini` to key `end`, and the way between them.
  */
-function keysAround(
+export function keysAround(
   { schedule: { ini, end }, stepwise }: Keyframing,
   progress: number,
 ): [from: number, to: number, fraction: number] {
@@ -24,12 +23,6 @@ function keysAround(
   const passed = Math.floor(steps);
   const from = ini - 1 + direction * passed;
   return stepwise || steps === passed ? [from, from, 0] : [from, from + direction, steps - passed];
-}
-
-/** `rest` fills in what a key leaves out. */
-export function interpolate(keyframing: Keyframing, rest: Placement, progress: number): Placement {
-  const [from, to, fraction] = keysAround(keyframing, progress);
-  return blend({ ...rest, ...keyframing.keys[from] }, { ...rest, ...keyframing.keys[to] }, fraction);
 }
 
 export function interpolateWeights(

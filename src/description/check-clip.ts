@@ -23,10 +23,24 @@ import { unknownName } from "./names.js";
 export const DEFAULT_FPS = 30;
 const TRACKED = [...PROPERTIES, "weights"] as const;
 
+/** Arrays that have passed their check, each with what it passed as. */
+export type CheckedKeys = ReadonlyMap<unknown, string>;
+
+export function keysOf(clips: readonly ClipModel[]): CheckedKeys {
+  const keys = new Map<Float64Array, string>();
+  for (const { tracks, moves } of clips) {
+    for (const { times, values, property, interpolation } of tracks)
+      keys.set(times, "times").set(values, interpolation + property);
+    for (const curve of moves.values()) if ("times" in curve) keys.set(curve.times, "times").set(curve.values, "curve");
+  }
+  return keys;
+}
+
 export function checkClip(
   description: ClipDescription,
   place: number,
   { nodes, nodeIndex, controls, controlIndex }: Pick<Model, "nodes" | "nodeIndex" | "controls" | "controlIndex">,
+  checked: CheckedKeys,
 ): ClipModel {
   checkFields(description, ["name", "tracks", "times", "moves", "curves", "fps", "start"], `clips[${place}]`);
   const name = checkName(description.name, `the name of clips[${place}]`);
@@ -34,6 +48,7 @@ export function checkClip(
   const checkedTimes = new Map<unknown, Float64Array>();
   const timesOf = (own: ArrayLike<number> | undefined, what: string): Float64Array => {
     const given = own ?? description.times;
+    if (checked.get(given) === "times") return given as Float64Array;
     return checkedTimes.set(given, checkedTimes.get(given) ?? checkTimes(given, what)).get(given)!;
   };
   const driven = new Set<number>();
@@ -53,7 +68,8 @@ export function checkClip(
       `the interpolation of ${what}`,
     );
     const width = { position: 3, rotation: 4, scale: 3, weights: nodes[node].weights.length }[property];
-    return { node, property, times, values: checkValues(track, times.length, width, what), interpolation };
+    const isChecked = checked.size > 0 && checked.get(track.values) === interpolation + property;
+    return { node, property, times, values: checkValues(track, times.length, width, isChecked, what), interpolation };
   });
   const moves = new Map<number, ControlScript>(checkMoves(description.moves ?? [], controls, controlIndex));
   for (const curve of checkList(description.curves ?? [], `the curves of ${clip}`)) {
@@ -63,7 +79,12 @@ export function checkClip(
     const times = timesOf(curve.times, what);
     if (curve.values?.length !== times.length)
       refuse(`the values of ${what}`, `a list of ${times.length}`, curve.values);
-    moves.set(control, { times, values: finiteNumbers(curve.values, `a value of ${what}`) });
+    moves.set(control, {
+      times,
+      values: checked.has(curve.values)
+        ? (curve.values as Float64Array)
+        : finiteNumbers(curve.values, `a value of ${what}`),
+    });
   }
   const ends = [...tracks, ...moves.values()].flatMap((own) =>
     "times" in own ? own.times.at(-1)! : own.map((move) => move.start + move.duration),
@@ -89,7 +110,13 @@ function checkTimes(given: ArrayLike<number> | undefined, what: string): Float64
   return times;
 }
 
-function checkValues(track: TrackDescription, keyCount: number, width: number, what: string): Float64Array {
+function checkValues(
+  track: TrackDescription,
+  keyCount: number,
+  width: number,
+  isChecked: boolean,
+  what: string,
+): Float64Array {
   const { property, values } = track;
   const isCubic = track.interpolation === "cubic";
   if (!isArrayLike(values)) refuse(`the values of ${what}`, "a list", values);
@@ -105,6 +132,7 @@ function checkValues(track: TrackDescription, keyCount: number, width: number, w
   if (values.length !== keyCount * width * (isCubic ? 3 : 1)) {
     throw new RigError(`${what} has ${count(keyCount, "time")} but ${count(values.length, "value")}`);
   }
+  if (isChecked) return values as Float64Array;
   const numbers = finiteNumbers(values as ArrayLike<number>, `a value of ${what}`);
   return property === "rotation" && !isCubic ? unitQuaternions(numbers, what) : numbers;
 }

@@ -1,7 +1,7 @@
 import { checkChoice, checkFields, checkList, isArrayLike, refuse } from "./check-values.js";
 import type { RigDescription } from "./description.js";
 import { count, RigError } from "./errors.js";
-import { CORNERS, type Primitive } from "./mesh-description.js";
+import { CORNERS, type Mesh, type Primitive } from "./mesh-description.js";
 import type { Model } from "./model.js";
 
 type AnyPrimitive = Primitive<ArrayLike<number>, ArrayLike<number>>;
@@ -22,15 +22,13 @@ const PRIMITIVE_FIELDS = [
 ];
 export const MODES = ["triangles", "lines", "points"] as const;
 
-export function checkLooks(description: RigDescription): Looks {
+/** A mesh that is `checked` already is kept as it is, so that what was built from it stays good. */
+export function checkLooks(description: RigDescription, checked: ReadonlySet<unknown>): Looks {
   const textures = [...checkList(description.textures ?? [], "textures")];
   const materials = [...checkList(description.materials ?? [], "materials")];
-  const meshes = checkList(description.meshes ?? [], "meshes").map((mesh, i) => ({
-    ...checkNamed(mesh, ["primitives"], `mesh ${i}`),
-    primitives: checkList(mesh.primitives, `the primitives of mesh ${i}`).map((primitive, j) =>
-      checkPrimitive(primitive, `primitive ${j} of mesh ${i}`, materials.length),
-    ),
-  }));
+  const meshes = checkList(description.meshes ?? [], "meshes").map((mesh, i) =>
+    checked.has(mesh) ? (mesh as Mesh) : checkMesh(mesh, `mesh ${i}`, materials.length),
+  );
   const skins = checkList(description.skins ?? [], "skins").map((skin, i) => {
     const { length } = checkList(
       checkNamed(skin, ["joints", "inverseBindMatrices"], `skin ${i}`).joints,
@@ -52,6 +50,15 @@ export function checkIndex(value: unknown, size: number, what: string): number {
 export function checkNamed<T extends { name?: string }>(value: T, fields: string[], what: string): T {
   const { name = "" } = checkFields(value, ["name", ...fields], what);
   return typeof name === "string" ? value : refuse(`the name of ${what}`, "a string", name);
+}
+
+function checkMesh(mesh: Mesh<ArrayLike<number>, ArrayLike<number>>, what: string, materialCount: number): Mesh {
+  return {
+    ...checkNamed(mesh, ["primitives"], what),
+    primitives: checkList(mesh.primitives, `the primitives of ${what}`).map((primitive, i) =>
+      checkPrimitive(primitive, `primitive ${i} of ${what}`, materialCount),
+    ),
+  };
 }
 
 function checkPrimitive(primitive: AnyPrimitive, what: string, materialCount: number): Primitive {

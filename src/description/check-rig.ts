@@ -1,7 +1,7 @@
 import type { Placement } from "../math/transform.js";
 import { AXES } from "../math/view.js";
 import { bonesBetween, checkBones } from "./check-bones.js";
-import { checkClip } from "./check-clip.js";
+import { checkClip, keysOf } from "./check-clip.js";
 import { checkControls, ControlIndex } from "./check-controls.js";
 import { checkLooks } from "./check-meshes.js";
 import { checkNodes } from "./check-nodes.js";
@@ -15,7 +15,8 @@ import { expandShortForm } from "./short-form.js";
 const PARTS = ["nodes", "bones", "controls", "clips", "meshes", "materials", "textures", "skins", "body", "pose"];
 const RIG_FIELDS = ["name", ...PARTS, "up", "upIsGuess", "unit", "copyright", "warnings"];
 
-export function checkRig(description: RigDescription): Model {
+/** `earlier` is the model that an edit starts from. Its meshes and keys are taken over with no second look. */
+export function checkRig(description: RigDescription, earlier?: Model): Model {
   const name = description?.name;
   return checkAt({ file: name }, () => {
     checkFields(description, RIG_FIELDS, "a rig");
@@ -26,11 +27,12 @@ export function checkRig(description: RigDescription): Model {
     );
     const controls = checkControls(description.controls ?? [], name);
     const controlIndex = new ControlIndex(controls);
-    const looks = checkLooks(description);
+    const looks = checkLooks(description, new Set(earlier?.meshes));
     const { nodes, nodeIndex } = checkNodes(declared.nodes, controlIndex, looks, name);
     const bones = description.bones ? checkBones(declared.bones, { name, nodes, nodeIndex }) : bonesBetween(nodes);
+    const checkedKeys = keysOf(earlier?.clips ?? []);
     const clips = checkList(description.clips ?? [], "clips").map((clip, i) =>
-      checkClip(clip, i, { nodes, nodeIndex, controls, controlIndex }),
+      checkClip(clip, i, { nodes, nodeIndex, controls, controlIndex }, checkedKeys),
     );
     const clipNames = new Set<string>();
     for (const clip of clips) claim(clipNames, "clip", clip.name);

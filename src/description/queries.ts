@@ -1,9 +1,10 @@
 // What a checked model implies, for the live rig, the writers and the views to agree on.
 
+import { memoised } from "../math/memoised.js";
 import type { Step } from "../math/steps.js";
 import { DEGREE } from "../math/vector.js";
-import type { Place } from "./errors.js";
-import type { ClipModel, ControlModel, Model } from "./model.js";
+import { RigError, show, type Place } from "./errors.js";
+import type { ClipModel, ControlModel, Model, StepModel } from "./model.js";
 import { indexReference, unknownName } from "./names.js";
 
 /** The control that a mimic follows; any other is its own leader. */
@@ -37,6 +38,20 @@ export function findNode(
   const node = nodeIndex.get(name) ?? nodes.findIndex((other) => other.declaredAt === declaredAt);
   if (node >= 0) return node;
   throw unknownName("node", name, nodeIndex.keys(), place);
+}
+
+const boneIndexOf = /* @__PURE__ */ memoised(({ bones }: Model) => new Map(bones.map(({ name }, i) => [name, i])));
+
+/** By name. A node's name will do where exactly one bone starts there. */
+export function findBone(model: Model, name: string, place?: Place): number {
+  const { nodes, bones } = model;
+  const named = boneIndexOf(model).get(name);
+  const choices =
+    named === undefined ? [...bones.keys()].filter((bone) => nodes[bones[bone].node].name === name) : [named];
+  if (choices.length === 1) return choices[0];
+  if (choices.length === 0) throw unknownName("bone", name, boneIndexOf(model).keys(), place);
+  const names = choices.map((bone) => show(bones[bone].name)).join(", ");
+  throw new RigError(`${choices.length} bones start at ${show(name)}; choose one of ${names}`, place);
 }
 
 /** By name or `#index`. */
@@ -79,4 +94,13 @@ export function isControlled({ nodes }: Pick<Model, "nodes">, node: number): boo
 /** The controls of the node's own steps, in their order. */
 export function controlsOf({ nodes }: Pick<Model, "nodes">, node: number): number[] {
   return nodes[node].steps.flatMap(({ control }) => control ?? []);
+}
+
+/** Fills in each step's amount from its control, turning radians into degrees. */
+export function resolveSteps(model: Model, steps: readonly StepModel[], valueOf: (control: number) => number): Step[] {
+  return steps.map(({ type, axis, control, amount }) => ({
+    type,
+    axis,
+    amount: control === null ? amount : valueOf(control) / stepUnit(model, type, control),
+  }));
 }

@@ -40,8 +40,8 @@ export function withPlainMeshes(model: Model, leaveOut: boolean): Model {
 export function bodyAsSkin(given: Body | Body3d): SkinnedBody {
   const { armature, shape, rig } = solidOf(given);
   const bound = new Pose(armature.model);
-  for (const [node, { rest, reach, boneLengths }] of rig.core.pose.inputs.edits)
-    bound.setEdits(node, { ...initialEdits(armature.model.nodes[node]), rest, reach, boneLengths });
+  for (const [node, { rest, boneLength, vectorLengths }] of rig.core.pose.edits)
+    bound.setEdits(node, { ...initialEdits(armature.model.nodes[node]), rest, boneLength, vectorLengths });
   const solid = new Solid(armature, shape, bound);
   solid.update();
   const { nodes, weights } = carriersOf(solid.topology);

@@ -1,38 +1,65 @@
 import { firstFrameTime } from "../clip/timeline.js";
 import type { BodyDescription } from "../description/description.js";
-import type { Snapshot } from "../formats/writing.js";
-import { withLength } from "../math/vector.js";
-import { copyPose, isOverlaid } from "../rig/driving.js";
+import type { ClipModel } from "../description/model.js";
+import { controlsOf, leaderOf } from "../description/queries.js";
+import type { Poser, Snapshot } from "../formats/writing.js";
+import { memoised } from "../math/memoised.js";
 import type { Rig } from "../rig/rig.js";
-import { givenLength } from "../runtime/bone-length.js";
+import type { Sampler } from "../rig/sampler.js";
+import { boneVector } from "../runtime/bone-pose.js";
+import type { Pose } from "../runtime/pose.js";
 
+/** The rig as it is now. A writer may read it later, and sees nothing of what has happened since. */
 export function snapshotOf(
   rig: Rig,
   { body, fps }: { body?: { describe(): BodyDescription }; fps?: number },
 ): Snapshot {
-  const { model } = rig.core;
-  const pose = copyPose(rig.core.pose);
+  const { model, pose } = rig.core;
+  const sampler = rig.core.sampler();
   const timelines = new Map([null, ...model.clips].map((clip) => [clip, rig.timelineOf(clip?.name ?? null)]));
-  const atRest = copyPose(pose);
-  atRest.setClip(null);
+  const atRest = sampler.playing(null).poseAt(pose.time);
   return {
     model,
     description: { ...rig.core.describe(), ...(body && { body: body.describe() }) },
-    clip: model.clips.find(({ name }) => name === rig.clip.value) ?? null,
-    poser(clip) {
-      const poser = copyPose(pose);
-      poser.setClip(clip);
-      poser.setTime(0);
-      return Object.assign(poser, { isOverlaid: (node: number) => isOverlaid(poser, node) });
-    },
+    clip: pose.clip,
+    poser: (clip) => poserOf(sampler.playing(clip)),
     span(clip) {
       const timeline = timelines.get(clip)!;
       return { from: firstFrameTime(timeline), to: timeline.end, fps: fps ?? timeline.fps };
     },
-    boneVectors: model.bones.map(({ tail, vector }, bone) => {
-      if (tail >= 0) return atRest.local(tail).position;
-      const length = givenLength(pose, bone);
-      return length === undefined ? vector : withLength(vector, length);
-    }),
+    boneVectors: model.bones.map(({ tail }, bone) =>
+      tail >= 0 ? atRest.local(tail).position : boneVector(atRest, bone),
+    ),
   };
+}
+
+function poserOf(sampler: Sampler): Poser {
+  const pose = sampler.poseAt(0);
+  return {
+    setTime: (time) => void sampler.poseAt(time),
+    local: (node) => pose.local(node),
+    world: (node) => pose.world(node),
+    controlValue: (control) => pose.controlValue(control),
+    weights: (node) => pose.weights(node),
+    editsOf: (node) => ({ ...pose.editsOf(node), reach: pose.editsOf(node).boneLength }),
+    isOverlaid: (node) => isOverlaid(pose, node),
+  };
+}
+
+const trackedNodes = /* @__PURE__ */ memoised(({ tracks }: ClipModel) => new Set(tracks.map(({ node }) => node)));
+
+/** Whether a layer, a driver or a limit has a say in the node, so that only sampling tells how it moves. */
+function isOverlaid(pose: Pose, node: number): boolean {
+  const { model, layers, drives, clip } = pose;
+  const controls = controlsOf(model, node).map((control) => leaderOf(model.controls, control));
+  const clips = layers.length > 0 ? [clip, ...layers.map((layer) => layer.clip)] : [];
+  const poses = [...drives, ...layers.flatMap((layer) => layer.pose ?? [])];
+  const isCovered = layers.some(({ mask }) => mask[node] > 0);
+  return (
+    pose.editsOf(node).limit !== null ||
+    clips.some(
+      (own) => (isCovered && own && trackedNodes(own).has(node)) || controls.some((control) => own?.moves.has(control)),
+    ) ||
+    poses.some((own) => own.nodes.has(node) || controls.some((control) => own.controls.has(control)))
+  );
 }

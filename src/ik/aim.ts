@@ -3,11 +3,12 @@ import type { VectorLike } from "../description/description.js";
 import { transformDirection } from "../math/transform.js";
 import { angleBetween, subtract, type Vec3 } from "../math/vector.js";
 import type { Rig } from "../rig/rig.js";
-import { constrain, type Constraint, type Followed, type Method } from "./constraint.js";
+import { constrain, type Constraint, type Followed } from "./constraint.js";
 import { directionGoal } from "./goals.js";
 import { jointsToAim } from "./joints.js";
 import { solve } from "./least-squares.js";
 import { ANGLE_TOLERANCE } from "./reach.js";
+import type { Binding, Method } from "./solver.js";
 import { pointOf, type Target } from "./targets.js";
 
 export interface AimOptions {
@@ -30,10 +31,9 @@ export interface AimStatus {
 /** Keeps a node pointing at a target, as nearly as its limits or its controls' ranges allow. */
 export function aim(rig: Rig, options: AimOptions): Constraint<AimStatus> {
   const { from } = checkFields(options, ["node", "target", "axis", "from", "weight"], "the aim's options");
-  const { model } = rig.core;
-  const { index } = rig.node(options.node);
+  const node = rig.node(options.node);
   const axis = checkDirection(
-    options.axis ?? model.nodes[index].pointingVector ?? (rig.dimensions === 2 ? [1, 0, 0] : [0, 0, 1]),
+    options.axis ?? rig.core.model.nodes[node.index].pointingVector ?? (rig.dimensions === 2 ? [1, 0, 0] : [0, 0, 1]),
     "the axis",
   );
   const method: Method<{ target: Vec3 }, AimStatus> = {
@@ -45,11 +45,14 @@ export function aim(rig: Rig, options: AimOptions): Constraint<AimStatus> {
       return { posture, status: { reached: angle <= ANGLE_TOLERANCE, angle } };
     },
   };
-  const joints = jointsToAim(model, index, from === undefined ? null : rig.node(from).index);
+  const top = from === undefined ? null : rig.node(from);
+  const bind = (): Binding<{ target: Vec3 }, AimStatus> | null =>
+    node.index < 0 || top?.index === -1
+      ? null
+      : { joints: jointsToAim(rig.core.model, node.index, top?.index ?? null), method };
   return constrain(
     rig,
-    joints,
-    method,
+    bind,
     { target: { given: options.target, check: (target) => pointOf(target, "the target") } },
     options.weight,
   );

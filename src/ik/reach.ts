@@ -3,13 +3,14 @@ import type { VectorLike } from "../description/description.js";
 import { RigError } from "../description/errors.js";
 import { inverse, product, turnBetween, type Quat } from "../math/quaternion.js";
 import { placementOf } from "../math/transform.js";
-import { distance, withLength, ZERO, type Vec3 } from "../math/vector.js";
+import { distance, ZERO, type Vec3 } from "../math/vector.js";
 import type { Rig } from "../rig/rig.js";
-import { givenLength } from "../runtime/bone-length.js";
-import { constrain, type Constraint, type Followed, type Method } from "./constraint.js";
+import { boneVector } from "../runtime/bone-pose.js";
+import { constrain, type Constraint, type Followed } from "./constraint.js";
 import { pointGoal } from "./goals.js";
 import { jointsToReach } from "./joints.js";
 import { solve } from "./least-squares.js";
+import type { Binding, Method } from "./solver.js";
 import { pointOf, rotationOf, type Target } from "./targets.js";
 import { twoBone } from "./two-bone.js";
 
@@ -56,10 +57,39 @@ export function reach(rig: Rig, options: ReachOptions): Constraint<ReachStatus> 
   );
   const orient = checkBoolean(options.orient ?? false, "orient");
   if (tolerance !== undefined) checkPositive(tolerance, "the tolerance");
-  const [node, offset] = endOf(rig, options);
-  const found = jointsToReach(rig.core.model, node, offset, from === undefined ? null : rig.node(from).index);
+  const end = endOf(rig, options);
+  const top = from === undefined ? null : rig.node(from);
+  const settings = { orient, tolerance, hasPole: pole !== undefined };
+  const bind = (): Binding<Wish, ReachStatus> | null => {
+    const point = end();
+    return point === null || top?.index === -1 ? null : bindReach(rig, point, top?.index ?? null, settings);
+  };
+  return constrain<Wish, ReachStatus>(
+    rig,
+    bind,
+    {
+      target: {
+        given: options.target,
+        check: (target) => ({ position: pointOf(target, "the target"), rotation: orient ? rotationOf(target) : null }),
+      },
+      pole: { given: pole, check: (value) => (pole === undefined ? null : pointOf(value, "the pole")) },
+    },
+    options.weight,
+  );
+}
+
+/** A node, and a point in its frame. */
+type Point = [node: number, offset: Vec3];
+
+function bindReach(
+  rig: Rig,
+  [node, offset]: Point,
+  top: number | null,
+  { orient, tolerance, hasPole }: { orient: boolean; tolerance: number | undefined; hasPole: boolean },
+): Binding<Wish, ReachStatus> {
+  const found = jointsToReach(rig.core.model, node, offset, top);
   const hasTwoBones = found.turning.length === 2;
-  if (pole !== undefined && !hasTwoBones)
+  if (hasPole && !hasTwoBones)
     throw new RigError(
       `a pole needs two joints of a skeleton, but this chain has ${found.turning.length || "controls"}; name the upper one with "from"`,
       { file: rig.name },
@@ -97,27 +127,24 @@ export function reach(rig: Rig, options: ReachOptions): Constraint<ReachStatus> 
       };
     },
   };
-  return constrain<Wish, ReachStatus>(
-    rig,
-    joints,
-    method,
-    {
-      target: {
-        given: options.target,
-        check: (target) => ({ position: pointOf(target, "the target"), rotation: orient ? rotationOf(target) : null }),
-      },
-      pole: { given: pole, check: (value) => (pole === undefined ? null : pointOf(value, "the pole")) },
-    },
-    options.weight,
-  );
+  return { joints, method };
 }
 
-function endOf(rig: Rig, { node, bone, offset }: ReachOptions): [node: number, offset: Vec3] {
-  if ((node === undefined) === (bone === undefined) || (bone !== undefined && offset !== undefined))
+/** Returns what finds the point that is to reach, in the tree as it is then. That gives null once it is removed. */
+function endOf(rig: Rig, options: ReachOptions): () => Point | null {
+  if (
+    (options.node === undefined) === (options.bone === undefined) ||
+    (options.bone !== undefined && options.offset !== undefined)
+  )
     throw new RigError("say what is to reach with either a node, which may have an offset, or a bone");
-  if (node !== undefined) return [rig.node(node).index, checkVector(offset ?? ZERO, "the offset")];
-  const { index } = rig.bone(bone!);
-  const { node: own, tail, vector } = rig.core.model.bones[index];
-  const length = givenLength(rig.core.pose, index);
-  return tail >= 0 ? [tail, ZERO] : [own, length === undefined ? vector : withLength(vector, length)];
+  if (options.node !== undefined) {
+    const [node, offset] = [rig.node(options.node), checkVector(options.offset ?? ZERO, "the offset")];
+    return () => (node.index < 0 ? null : [node.index, offset]);
+  }
+  const bone = rig.bone(options.bone!);
+  return () => {
+    if (bone.index < 0) return null;
+    const { node, tail } = rig.core.model.bones[bone.index];
+    return tail >= 0 ? [tail, ZERO] : [node, boneVector(rig.core.pose, bone.index)];
+  };
 }

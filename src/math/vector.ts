@@ -87,3 +87,7 @@ export function boxOf(points: readonly Vec3[]): [low: Vec3, high: Vec3] {
     ) as unknown as Vec3;
   return [most(Math.min), most(Math.max)];
 }
+
+export function samePoint(a: Vec3, b: Vec3): boolean {
+  return a[0] === b[0] && a[1] === b[1] && a[2] === b[2];
+}

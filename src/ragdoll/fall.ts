@@ -1,3 +1,4 @@
+import type { Model } from "../description/model.js";
 import { leaderOf } from "../description/queries.js";
 import { blend } from "../math/blend.js";
 import { groupBy } from "../math/group-by.js";
@@ -11,6 +12,8 @@ import type { Frame, Simulation } from "./simulation.js";
 
 /** The limp part of a rig at one moment. */
 export interface Limp {
+  /** What the nodes and controls are counted in. */
+  readonly model: Model;
   readonly nodes: ReadonlyMap<number, Partial<Placement>>;
   readonly controls: ReadonlyMap<number, number>;
   /** In the world: the nodes that hang from nothing. */
@@ -98,6 +101,11 @@ export class Fall {
 
   read(): Limp {
     for (const read of this.readers) read();
-    return { nodes: new Map(this.nodes), controls: new Map(this.controls), tops: new Map(this.tops) };
+    return {
+      model: this.pose.model,
+      nodes: new Map(this.nodes),
+      controls: new Map(this.controls),
+      tops: new Map(this.tops),
+    };
   }
 }

@@ -1,10 +1,12 @@
 import type { PoseModel } from "../description/check-layers.js";
+import type { Model } from "../description/model.js";
 import { pathTo } from "../description/queries.js";
 import { blend } from "../math/blend.js";
 import { inverse, product } from "../math/quaternion.js";
 import { combine } from "../math/steps.js";
 import { IDENTITY, matrixOf, untransformPoint, type Placement } from "../math/transform.js";
 import { NO_DRIVE, type Driver, type Underlying } from "../runtime/driver.js";
+import { drivesFor } from "../runtime/edited-pose.js";
 import type { Limp } from "./fall.js";
 
 export interface Limpness {
@@ -14,18 +16,21 @@ export interface Limpness {
 }
 
 export function limpDriver(read: () => Limpness | null): Driver {
-  return {
-    drive: (under) => drive(read(), under),
-    frozen() {
-      const now = read();
-      return limpDriver(() => now);
-    },
-  };
+  const driver: Driver = { drive: (under) => drive(read(), under), copy: () => driver };
+  return driver;
+}
+
+/** A fall that began before an edit of the tree holds those nodes that are left, until the ragdoll starts it again. */
+function limpFor(model: Model, limp: Limp): Limp {
+  if (model === limp.model) return limp;
+  const tops = { nodes: limp.tops, controls: NO_DRIVE.controls };
+  const [own, top] = drivesFor(model, { model: limp.model, drives: [limp, tops] });
+  return { ...own, model, tops: top.nodes as Limp["tops"] };
 }
 
 function drive(limpness: Limpness | null, under: Underlying): PoseModel {
   if (!limpness) return NO_DRIVE;
-  const { limp, weight } = limpness;
+  const [limp, { weight }] = [limpFor(under.model, limpness.limp), limpness];
   const nodes = new Map(limp.nodes);
   for (const [node, { position, rotation }] of limp.tops) {
     // What lies above may still be animated, and must not carry the body off.

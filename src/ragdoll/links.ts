@@ -4,14 +4,13 @@ import { anatomyOf } from "../anatomy/anatomy.js";
 import type { Limb } from "../anatomy/limbs.js";
 import { pivotOf } from "../anatomy/pivots.js";
 import type { Model } from "../description/model.js";
-import { commonAncestor, isControlled, isWithin } from "../description/queries.js";
+import { commonAncestor, isControlled, isWithin, resolveSteps } from "../description/queries.js";
 import type { JointLimit } from "../math/joint-limit.js";
 import type { Quat } from "../math/quaternion.js";
 import { applySteps, combine } from "../math/steps.js";
 import { IDENTITY, type Placement } from "../math/transform.js";
-import { under } from "../rig/driving.js";
+import { Underlying } from "../runtime/driver.js";
 import type { Pose } from "../runtime/pose.js";
-import { resolveSteps } from "../runtime/steps.js";
 
 export type LinkJoint =
   /** It follows the rig's own pose, and the limp links hang from it or hit it. */
@@ -123,6 +122,6 @@ export function frameOf({ node, joint }: Link, pose: Pose): Placement {
   const taken = resolveSteps(model, steps.slice(0, joint.step + 1), (control) => pose.controlValue(control));
   return combine(
     parent < 0 ? IDENTITY : pose.world(parent),
-    applySteps(under(pose).beforeSteps(node), taken).placement,
+    applySteps(new Underlying(pose).beforeSteps(node), taken).placement,
   );
 }

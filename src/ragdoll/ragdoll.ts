@@ -1,4 +1,4 @@
-import { EMPTY, interval, map, pairwise, startWith, switchMap, takeUntil, type SchedulerLike } from "rxjs";
+import { EMPTY, interval, map, pairwise, skip, startWith, switchMap, takeUntil, type SchedulerLike } from "rxjs";
 import { standIn } from "../body/solid/fit-body.js";
 import { ownBody, type Body3d } from "../body/solid/thick-bones-3d.js";
 import { checkWholePose } from "../description/check-layers.js";
@@ -14,7 +14,6 @@ import type { LocalPose } from "../description/description.js";
 import { RigError } from "../description/errors.js";
 import { guessLimits } from "../ik/guess-limits.js";
 import type { JointLimit } from "../math/joint-limit.js";
-import { addDriver, copyPose, runDrivers } from "../rig/driving.js";
 import type { Rig } from "../rig/rig.js";
 import type { Driver } from "../runtime/driver.js";
 import type { Pose } from "../runtime/pose.js";
@@ -28,7 +27,7 @@ import { Cell } from "../stream/input.js";
 import { Lifetime } from "../stream/lifetime.js";
 import type { Stream } from "../stream/stream.js";
 import { loadRapier, type Rapier } from "./engine.js";
-import { Fall } from "./fall.js";
+import { Fall, type Limp } from "./fall.js";
 import { limpDriver, type Limpness } from "./limp-driver.js";
 import { linkUp } from "./links.js";
 import { settingFor, type Surroundings } from "./setting.js";
@@ -77,6 +76,8 @@ export class Ragdoll {
     elapsed: number;
     steps: number;
     recovery: [from: number, seconds: number] | null;
+    /** How it lay before its last steps, and how many seconds those took. */
+    before: { limp: Limp; seconds: number } | null;
   } | null = null;
 
   /** @internal */
@@ -92,6 +93,7 @@ export class Ragdoll {
     this.now = new Cell<(Limpness & { state: RagdollState }) | null>(this.lifetime, null, { check: (now) => now });
     this.state$ = new Derived(this.lifetime, [this.now], ([now]) => now?.state ?? "animated");
     endOf(this.state$).subscribe(() => this.stop());
+    rig.core.model$.pipe(skip(1), takeUntil(endOf(this.state$))).subscribe(() => this.followTree());
 
     const { scheduler = defaultScheduler() } = options;
     if (scheduler === null) return;
@@ -123,9 +125,40 @@ export class Ragdoll {
   /** Goes limp from the pose and the velocity that the rig has now. */
   drop(options: DropOptions = {}): void {
     if (this.lifetime.ended) throw new Error("cannot write after dispose()");
+    this.start(...this.poseBefore(checkFields(options, ["speed", "before"], "the drop's options")), 1, "falling");
+  }
+
+  /** Blends back to the rig's own pose over this many seconds of the ragdoll's clock. */
+  recover(seconds = 0.6): void {
+    checkNotNegative(seconds, "the time to recover");
+    if (this.run && !this.run.recovery) this.run.recovery = [this.run.elapsed, seconds];
+    this.advance(0);
+  }
+
+  /** Moves its clock on, in whole steps. How the time is cut up makes no difference to a rig that is all limp. */
+  advance(seconds: number): void {
+    checkNotNegative(seconds, "the time to advance");
+    const { run } = this;
+    if (!run) return;
+    const due = Math.floor((run.elapsed += seconds) / run.step + 1e-6);
+    const progress = run.recovery ? (run.elapsed - run.recovery[0] + 1e-9) / run.recovery[1] : 0;
+    if (progress >= 1) return batch(() => (this.stop(), this.now.set(null)));
+    if (due > run.steps) run.before = { limp: run.fall.read(), seconds: (due - run.steps) * run.step };
+    run.fall.step(due - run.steps);
+    run.steps = due;
+    const state = run.recovery ? "recovering" : run.fall.simulation.isResting ? "resting" : "falling";
+    this.now.set({ limp: run.fall.read(), weight: (1 + Math.cos(Math.PI * progress)) / 2, state });
+  }
+
+  /** The rig returns to its own pose at once. Disposing of the rig does this too. */
+  dispose(): void {
+    this.lifetime.end();
+  }
+
+  /** `earlier` is the pose `seconds` ago. */
+  private start(earlier: Pose, seconds: number, weight: number, state: RagdollState): void {
     const { rig, body } = this;
     const { pose, model } = rig.core;
-    const [earlier, seconds] = this.poseBefore(checkFields(options, ["speed", "before"], "the drop's options"));
     const from = this.options.from === undefined ? null : rig.node(this.options.from).index;
     const isPinned = this.options.pinned ?? (from !== null || model.controls.length > 0);
     const linkage = linkUp(model, body?.limbs ?? limbsOf(model), from, isPinned, (node) => ({
@@ -144,8 +177,9 @@ export class Ragdoll {
         elapsed: 0,
         steps: 0,
         recovery: null,
+        before: null,
       };
-      this.now.set({ limp: fall.read(), weight: 1, state: "falling" });
+      this.now.set({ limp: fall.read(), weight, state });
       rig.core.attachDriver(
         limpDriver(() => this.now.value),
         this.run.lifetime,
@@ -154,30 +188,18 @@ export class Ragdoll {
     });
   }
 
-  /** Blends back to the rig's own pose over this many seconds of the ragdoll's clock. */
-  recover(seconds = 0.6): void {
-    checkNotNegative(seconds, "the time to recover");
-    if (this.run && !this.run.recovery) this.run.recovery = [this.run.elapsed, seconds];
-    this.advance(0);
-  }
-
-  /** Moves its clock on, in whole steps. How the time is cut up makes no difference to a rig that is all limp. */
-  advance(seconds: number): void {
-    checkNotNegative(seconds, "the time to advance");
-    const { run } = this;
-    if (!run) return;
-    const due = Math.floor((run.elapsed += seconds) / run.step + 1e-6);
-    const progress = run.recovery ? (run.elapsed - run.recovery[0] + 1e-9) / run.recovery[1] : 0;
-    if (progress >= 1) return batch(() => (this.stop(), this.now.set(null)));
-    run.fall.step(due - run.steps);
-    run.steps = due;
-    const state = run.recovery ? "recovering" : run.fall.simulation.isResting ? "resting" : "falling";
-    this.now.set({ limp: run.fall.read(), weight: (1 + Math.cos(Math.PI * progress)) / 2, state });
-  }
-
-  /** The rig returns to its own pose at once. Disposing of the rig does this too. */
-  dispose(): void {
-    this.lifetime.end();
+  /** The simulation knows one tree. After an edit it starts again, from the pose and the velocities that it had. */
+  private followTree(): void {
+    const { rig, run, options } = this;
+    const now = this.now.value;
+    this.guessed = null;
+    if (!run || !now || this.lifetime.ended) return;
+    if (options.from !== undefined && !rig.core.model.nodeIndex.has(options.from))
+      return batch(() => (this.stop(), this.now.set(null)));
+    const { limp, seconds } = run.before ?? { limp: now.limp, seconds: MOMENT };
+    const earlier = rig.core.sampler().drivenBy(limpDriver(() => ({ limp, weight: now.weight })));
+    this.start(earlier.poseAt(rig.time.value), seconds, now.weight, run.recovery ? "recovering" : "falling");
+    this.run!.recovery = run.recovery && [run.recovery[0] - run.elapsed, run.recovery[1]];
   }
 
   private stop(): void {
@@ -199,19 +221,19 @@ export class Ragdoll {
   /** With how long ago that was. At the start of a clip, it looks ahead, and the seconds are negative. */
   private poseBefore({ speed = 1, before }: DropOptions): [Pose, number] {
     const { rig } = this;
-    const earlier = copyPose(rig.core.pose);
+    const sampler = rig.core.sampler();
     if (before) {
       const { pose, seconds } = checkFields(before, ["pose", "seconds"], "before");
       const drive = checkWholePose(pose, rig.core.model);
-      const driver: Driver = { drive: () => drive, frozen: () => driver };
-      addDriver(earlier, driver);
-      runDrivers(earlier);
-      return [earlier, checkPositive(seconds, "the seconds since the pose before")];
+      const driver: Driver = { drive: () => drive, copy: () => driver };
+      return [
+        sampler.drivenBy(driver).poseAt(rig.time.value),
+        checkPositive(seconds, "the seconds since the pose before"),
+      ];
     }
     const back = MOMENT * checkNumber(speed, "the speed");
     const way = rig.time.value - back < rig.timeline$.value.start ? -1 : 1;
-    earlier.setTime(rig.time.value - way * back);
-    return [earlier, way * MOMENT];
+    return [sampler.poseAt(rig.time.value - way * back), way * MOMENT];
   }
 }
 

@@ -4,6 +4,7 @@ import { leaderOf } from "../description/queries.js";
 import { Derived } from "../stream/derive.js";
 import { Input } from "../stream/input.js";
 import type { Stream } from "../stream/stream.js";
+import type { Member } from "./member.js";
 import type { RigState } from "./rig-state.js";
 
 /** An articulation command or a robot's joint, and the stream of its value. What is set holds over a clip. */
@@ -20,20 +21,25 @@ export class Control extends Input<number> {
   /** Whether the value that was set, or that the clip gives, lies outside the range. */
   readonly clamped$: Stream<boolean>;
 
+  /** What a bad value is called in a message. It is made once, since a robot's joints are all set on every frame. */
+  private readonly what: string;
+
   /** @internal */
   constructor(
     private readonly state: RigState,
-    private readonly index: number,
+    private readonly member: Member,
   ) {
-    const { controls } = state.model;
-    const control = controls[index];
-    const leader = leaderOf(controls, index);
-    const requested$ = new Derived(state.lifetime, [state.changes$], () => state.pose.inputs.requested(leader));
-    super(state.lifetime, Object.is, [requested$]);
+    const { controls } = member.pose.model;
+    const control = controls[member.index];
+    const requested$ = new Derived(member, [state.changes$], () =>
+      member.pose.requestedValue(leaderOf(member.pose.model.controls, member.index)),
+    );
+    super(member, Object.is, [requested$]);
     ({ name: this.name, unit: this.unit, min: this.min, max: this.max, initial: this.initial } = control);
-    this.mimics = control.mimic && controls[leader].name;
+    this.mimics = control.mimic && controls[control.mimic.control].name;
+    this.what = `the value of ${member.title}`;
     this.clamped$ = new Derived(
-      state.lifetime,
+      member,
       [requested$],
       ([requested]) => !control.mimic && (requested < control.min || requested > control.max),
     );
@@ -43,7 +49,7 @@ export class Control extends Input<number> {
   set(value: number): void {
     if (this.mimics !== null)
       throw new RigError(`control ${show(this.name)} is read-only: it mimics ${show(this.mimics)}`);
-    this.submit(checkNumber(value, `the value of control ${show(this.name)}`));
+    this.submit(checkNumber(value, this.what));
   }
 
   /** Drops what was set, so that it follows the clip or returns to its initial value. */
@@ -53,11 +59,17 @@ export class Control extends Input<number> {
 
   /** @internal */
   apply(value: number | null): void {
-    this.state.heldValue$(this.index).slot.put(value);
+    if (this.member.isInTree) this.state.holdControl(this.member.index, value);
   }
 
   /** @internal */
   compute(): number {
-    return this.state.pose.controlValue(this.index);
+    return this.member.pose.controlValue(this.member.index);
   }
+}
+
+/** @internal The one handle of a control of the present tree. */
+export function controlAt(state: RigState, index: number): Control {
+  const member = state.tree.members("controls")[index];
+  return (member.handle ??= new Control(state, member)) as Control;
 }

@@ -7,6 +7,7 @@ import type { Driver } from "../runtime/driver.js";
 import type { Pose } from "../runtime/pose.js";
 import type { Lifetime } from "../stream/lifetime.js";
 import type { AnyStream, Stream } from "../stream/stream.js";
+import type { Sampler } from "./sampler.js";
 
 export interface RigCore {
   /** The tree, controls and clips as they are now. An edit of the tree replaces it, and renumbers the nodes. */
@@ -22,14 +23,8 @@ export interface RigCore {
   sampler(clip?: ClipModel | null): Sampler;
   /** The description from which `createRig` makes the rig as it is now. */
   describe(): RigDescription;
-  /** Sets some nodes and controls, which have been checked, in one write. */
+  /** Sets some nodes and controls, which have been checked against `model`, in one write. */
   hold(pose: PoseModel): void;
   /** Keeps a driver acting, from this commit on, until `lifetime` ends. `sources` are its inputs. */
   attachDriver(driver: Driver, lifetime: Lifetime, sources: readonly AnyStream[]): void;
-}
-
-/** A rig as it was when the sampler was made, at any time. */
-export interface Sampler {
-  /** The pose at `time`, with every layer, limit and constraint. It is one object, which each call moves. */
-  poseAt(time: number): Pose;
 }

@@ -1,8 +1,11 @@
 import { pairwise, takeWhile } from "rxjs";
+import { weightAt } from "../clip/layer-timing.js";
 import { checkFields, checkNumber, checkPositive } from "../description/check-values.js";
 import type { Layer } from "../description/description.js";
-import { weightAt } from "../runtime/layers.js";
+import { findClip } from "../description/queries.js";
+import { memoised } from "../math/memoised.js";
 import { batch } from "../stream/commit.js";
+import { input, type Input } from "../stream/input.js";
 import { sameData } from "../stream/same-data.js";
 import type { Rig } from "./rig.js";
 
@@ -13,8 +16,8 @@ export interface CrossFadeOptions {
   readonly at?: number;
 }
 
-/** The layers of each rig's fade under way, which lie under the user's own. */
-const fading = new WeakMap<Rig, readonly Layer[]>();
+/** The layers of each rig's fade under way, which lie under the user's own. As an input, a failed batch restores it. */
+const fadingOf = /* @__PURE__ */ memoised<Rig, Input<readonly Layer[]>>(() => input<readonly Layer[]>([]));
 
 /**
  * Switches to a clip, and fades the old one out as a layer that plays on. The layer is dropped once the time has passed
@@ -22,14 +25,16 @@ const fading = new WeakMap<Rig, readonly Layer[]>();
  */
 export function crossFade(rig: Rig, clip: string | null, options: CrossFadeOptions = {}): void {
   checkFields(options, ["duration", "at"], "the fade's options");
-  const { state } = rig;
-  const from = checkNumber(options.at ?? state.clipNamed(clip)?.start ?? 0, "the fade's time");
+  const { model, pose } = rig.core;
+  const fading = fadingOf(rig);
+  const start = clip === null ? 0 : findClip(model, clip, { file: rig.name }).start;
+  const from = checkNumber(options.at ?? start, "the fade's time");
   const fadeOut = [from, from + checkPositive(options.duration ?? 0.3, "the fade's duration")] as const;
   const now = rig.time.value;
   // The time jumps, and every layer must go on as if it had not.
   const shift = from - now;
-  const isFading = (layer: Layer): boolean => fading.get(rig)?.some((other) => sameData(other, layer)) ?? false;
-  const interrupted = state.layers.value
+  const isFading = (layer: Layer): boolean => fading.value.some((other) => sameData(other, layer));
+  const interrupted = pose.layers
     .filter(({ given }) => isFading(given))
     .map((layer) => ({ ...layer.given, weight: weightAt(layer, now), begin: layer.begin + shift, fadeOut }));
   const own = rig.layers.value.filter((layer) => !isFading(layer)).map((layer) => shifted(layer, shift));
@@ -39,20 +44,20 @@ export function crossFade(rig: Rig, clip: string | null, options: CrossFadeOptio
     rig.clip.set(clip);
     rig.time.set(from);
     rig.layers.set([...fades, ...own]);
+    fading.set(fades);
   });
-  fading.set(rig, fades);
 
   rig.time
     .pipe(
       pairwise(),
       takeWhile(
         ([before, time]) =>
-          fading.get(rig) === fades && ((time === from && before === now) || (time >= before && time < fadeOut[1])),
+          fading.value === fades && ((time === from && before === now) || (time >= before && time < fadeOut[1])),
       ),
     )
     .subscribe({
       complete() {
-        if (fading.get(rig) === fades) rig.layers.next(rig.layers.value.filter((layer) => !isFading(layer)));
+        if (fading.value === fades) rig.layers.next(rig.layers.value.filter((layer) => !isFading(layer)));
       },
     });
 }

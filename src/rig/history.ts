@@ -1,5 +1,8 @@
 import { checkFields, checkPositive } from "../description/check-values.js";
+import { layersFor } from "../description/rename.js";
+import { drivesFor } from "../runtime/edited-pose.js";
 import { initialEdits, type NodeEdits } from "../runtime/node-edits.js";
+import { inputsOf, poseFrom, type PoseInputs } from "../runtime/pose-inputs.js";
 import { write } from "../stream/commit.js";
 import { Derived } from "../stream/derive.js";
 import { Cell } from "../stream/input.js";
@@ -7,20 +10,28 @@ import { Lifetime } from "../stream/lifetime.js";
 import { sameData } from "../stream/same-data.js";
 import { Settler } from "../stream/settler.js";
 import type { Stream } from "../stream/stream.js";
+import type { RigState } from "./rig-state.js";
 import type { Rig } from "./rig.js";
+import type { Tree } from "./tree.js";
 
-/** Every edit of a rig at one moment. The edits themselves are shared between moments. */
-interface Moment {
-  readonly nodes: ReadonlyMap<number, NodeEdits>;
-  readonly controls: ReadonlyMap<number, number>;
+/** A rig's tree and edits at one moment. The edits themselves are shared between moments. */
+interface Moment extends Pick<PoseInputs, "model" | "edits" | "heldValues"> {
+  readonly tree: Tree;
+  /**
+   * What was last playing in this moment. It is no edit, but removing a clip or a node takes it out of the clip and
+   * the layers, and undoing that should bring it back.
+   */
+  playing: Playing;
 }
+
+type Playing = Pick<PoseInputs, "model" | "clip" | "layers">;
 
 interface Line {
   readonly moments: readonly Moment[];
   readonly now: number;
 }
 
-/** Undo and redo for the edits of one rig. Each commit is a step. The time, the clip and layers are no edits. */
+/** Undo and redo for the edits of one rig and of its tree. Each commit is a step. The time, the clip and layers are no edits. */
 export class History {
   readonly canUndo$: Stream<boolean>;
   readonly canRedo$: Stream<boolean>;
@@ -33,14 +44,14 @@ export class History {
 
   /** @internal */
   constructor(
-    private readonly rig: Rig,
+    private readonly state: RigState,
     private readonly steps: number,
   ) {
-    this.lifetime = new Lifetime(rig.lifetime);
+    this.lifetime = new Lifetime(state.lifetime);
     this.line = new Cell<Line>(this.lifetime, { moments: [this.capture()], now: 0 }, { check: (line) => line });
     this.canUndo$ = new Derived(this.lifetime, [this.line], ([{ now }]) => now > 0);
     this.canRedo$ = new Derived(this.lifetime, [this.line], ([{ now, moments }]) => now < moments.length - 1);
-    this.settler = new Settler(this.lifetime, [rig.state.edited$], () => this.record());
+    this.settler = new Settler(this.lifetime, [state.edited$, state.clip, state.layers], () => this.record());
   }
 
   /** Does nothing where there is no step to undo. */
@@ -68,14 +79,17 @@ export class History {
   }
 
   private capture(): Moment {
-    const { edits, heldValues } = this.rig.state.pose.inputs;
-    return { nodes: new Map(edits), controls: new Map(heldValues) };
+    const { model, edits, heldValues, clip, layers } = inputsOf(this.state.pose);
+    return { tree: this.state.tree, model, edits, heldValues, playing: { model, clip, layers } };
   }
 
   private record(): void {
     const { moments, now } = this.line.slot.value;
     const moment = this.capture();
-    if (this.differences(moments[now], moment).length === 0) return;
+    if (this.differences(moments[now], moment).length === 0) {
+      moments[now].playing = moment.playing;
+      return;
+    }
     const kept = [...moments.slice(0, moments[now] === this.grouped && now > 0 ? now : now + 1), moment].slice(
       -this.steps - 1,
     );
@@ -84,7 +98,7 @@ export class History {
   }
 
   private move(way: number): void {
-    if (this.lifetime.ended) throw new Error("cannot write after dispose()");
+    if (this.lifetime.ended) throw this.lifetime.endedError();
     const apply = (): void => {
       this.record();
       const { moments, now } = this.line.slot.value;
@@ -98,22 +112,43 @@ export class History {
 
   /** For each thing that differs, the write that makes it as in `to`. */
   private differences(from: Moment, to: Moment): (() => void)[] {
-    const { state } = this.rig;
-    const editsIn = ({ nodes }: Moment, node: number): NodeEdits =>
-      nodes.get(node) ?? initialEdits(state.model.nodes[node]);
+    const { state } = this;
+    if (from.tree !== to.tree) return [() => this.restoreTree(to)];
+    const editsIn = ({ edits, model }: Moment, node: number): NodeEdits =>
+      edits.get(node) ?? initialEdits(model.nodes[node]);
     return [
-      ...[...new Set([...from.nodes.keys(), ...to.nodes.keys()])]
+      ...[...new Set([...from.edits.keys(), ...to.edits.keys()])]
         .filter((node) => !sameData(editsIn(from, node), editsIn(to, node)))
-        .map((node) => () => state.edit(node, () => editsIn(to, node))),
-      ...[...new Set([...from.controls.keys(), ...to.controls.keys()])]
-        .filter((control) => from.controls.get(control) !== to.controls.get(control))
-        .map((control) => () => state.heldValue$(control).slot.put(to.controls.get(control) ?? null)),
+        .map((node) => () => state.setEdits(node, editsIn(to, node))),
+      ...[...to.heldValues.entries()]
+        .filter(([control, value]) => !Object.is(from.heldValues[control], value))
+        .map(
+          ([control, value]) =>
+            () =>
+              state.holdControl(control, Number.isNaN(value) ? null : value),
+        ),
     ];
   }
+
+  private restoreTree({ tree, model, edits, heldValues, playing }: Moment): void {
+    const { pose } = this.state;
+    // What the user has chosen to play since then goes on playing, as far as the restored tree has it.
+    const then = playingIn(pose.model, playing);
+    const given = ({ layers }: Playing): unknown => layers.map((layer) => layer.given);
+    const { clip } = playingIn(model, then.clip === pose.clip ? playing : pose);
+    const { layers } = playingIn(model, sameData(given(then), given(pose)) ? playing : pose);
+    const inputs = { model, edits, heldValues, clip, layers, time: pose.time, drives: drivesFor(model, pose) };
+    this.state.install({ tree, pose: poseFrom(inputs, pose.work) });
+  }
+}
+
+function playingIn(model: Playing["model"], playing: Playing): Playing {
+  const clip = model.clips.find(({ name }) => name === playing.clip?.name) ?? null;
+  return { model, clip, layers: layersFor(model, playing) };
 }
 
 /** Starts to record a rig's edits. It keeps the last `steps`, by default 200. */
 export function createHistory(rig: Rig, options: { steps?: number } = {}): History {
   const { steps = 200 } = checkFields(options, ["steps"], "the history's options");
-  return new History(rig, Math.ceil(checkPositive(steps, "steps")));
+  return new History(rig.core as RigState, Math.ceil(checkPositive(steps, "steps")));
 }

@@ -1,14 +1,16 @@
-import { interpolate } from "../clip/interpolate.js";
 import { progressAt } from "../clip/schedule.js";
 import { checkSchedule } from "../description/check-interpolator.js";
 import type { Schedule } from "../description/description.js";
 import { show } from "../description/errors.js";
+import { unpackPlacement } from "../math/packed.js";
 import { sameTransform, transformOf, type Transform } from "../math/transform.js";
 import type { NodeEdits } from "../runtime/node-edits.js";
+import { interpolate } from "../runtime/passes/sample.js";
 import { Derived } from "../stream/derive.js";
 import { Input } from "../stream/input.js";
 import { sameData } from "../stream/same-data.js";
 import { Stream } from "../stream/stream.js";
+import type { Member } from "./member.js";
 import type { RigNode } from "./node.js";
 import type { RigState } from "./rig-state.js";
 
@@ -24,9 +26,9 @@ export class Interpolator extends Stream<Transform> {
     readonly id: string,
     readonly node: RigNode,
   ) {
-    const schedule = new ScheduleInput(state, id, node.index);
-    const progress$ = new Derived(state.lifetime, [schedule, state.time], (values) => progressAt(...values));
-    super(state.lifetime, sameTransform, [state.edits$(node.index), progress$]);
+    const schedule = new ScheduleInput(state, id, node.member);
+    const progress$ = new Derived(node.member, [schedule, state.time], (values) => progressAt(...values));
+    super(node.member, sameTransform, [state.edits$(node.member), progress$]);
     this.scheduleInput = schedule;
     this.progress$ = progress$;
   }
@@ -43,7 +45,9 @@ export class Interpolator extends Stream<Transform> {
 
   /** @internal */
   compute([{ rest, keyframing }, progress]: readonly [NodeEdits, number]): Transform {
-    return transformOf(interpolate(keyframing!, rest, progress));
+    const placement = new Float64Array(10);
+    interpolate(keyframing!, rest, progress, placement, 0);
+    return transformOf(unpackPlacement(placement, 0));
   }
 }
 
@@ -51,9 +55,9 @@ class ScheduleInput extends Input<Schedule, Partial<Schedule>> {
   constructor(
     private readonly state: RigState,
     private readonly id: string,
-    private readonly node: number,
+    private readonly node: Member,
   ) {
-    super(state.lifetime, sameData, [state.edits$(node)]);
+    super(node, sameData, [state.edits$(node)]);
   }
 
   beginNow(): void {
@@ -61,10 +65,12 @@ class ScheduleInput extends Input<Schedule, Partial<Schedule>> {
   }
 
   apply(edit: Partial<Schedule> | "now"): void {
-    const fields = edit === "now" ? { begin: this.state.time.slot.value } : edit;
-    const followers = this.state.model.nodes.flatMap(({ interpolator }, node) =>
-      interpolator?.follows === this.node ? [node] : [],
-    );
+    const fields = edit === "now" ? { begin: this.state.pose.time } : edit;
+    if (!this.node.isInTree) return;
+    const { model, tree } = this.state;
+    const followers = tree
+      .members("nodes")
+      .filter(({ index }) => model.nodes[index].interpolator?.follows === this.node.index);
     for (const node of [this.node, ...followers]) {
       this.state.edit(node, ({ keyframing }) => ({
         keyframing: keyframing && {
@@ -77,7 +83,7 @@ class ScheduleInput extends Input<Schedule, Partial<Schedule>> {
   }
 
   set(edit: Partial<Schedule>): void {
-    const { keys } = this.state.model.nodes[this.node].interpolator!;
+    const { keys } = this.node.pose.model.nodes[this.node.index].interpolator!;
     this.submit(checkSchedule(edit, keys.length, `interpolator ${show(this.id)}`));
   }
 

@@ -1,22 +1,22 @@
 import { checkLimit } from "../description/check-limit.js";
 import type { JointLimitDescription } from "../description/description.js";
-import { show } from "../description/errors.js";
 import type { JointLimit } from "../math/joint-limit.js";
 import type { NodeEdits } from "../runtime/node-edits.js";
 import { Input } from "../stream/input.js";
 import { sameData } from "../stream/same-data.js";
+import type { Member } from "./member.js";
 import type { RigState } from "./rig-state.js";
 
 export class LimitInput extends Input<JointLimit | null, JointLimitDescription | null> {
   constructor(
     private readonly state: RigState,
-    private readonly node: number,
+    private readonly node: Member,
   ) {
-    super(state.lifetime, sameData, [state.edits$(node)]);
+    super(node, sameData, [state.edits$(node)]);
   }
 
   set(limit: JointLimitDescription | null): void {
-    this.submit(checkLimit(limit, `node ${show(this.state.model.nodes[this.node].name)}`));
+    this.submit(checkLimit(limit, this.node.title));
   }
 
   apply(limit: JointLimit | null): void {

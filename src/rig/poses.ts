@@ -14,12 +14,11 @@ import { isControlled } from "../description/queries.js";
 import { blend } from "../math/blend.js";
 import { IDENTITY, unsigned, type Placement } from "../math/transform.js";
 import { batch } from "../stream/commit.js";
-import { hold } from "./hold.js";
 import type { Rig } from "./rig.js";
 
 /** The rig's pose now, as plain data. A node that only its controls move is left to them. */
 export function capturePose(rig: Rig, options: { mask?: Mask } = {}): Required<LocalPose> {
-  const { model, pose } = rig.state;
+  const { model, pose } = rig.core;
   const mask = checkAt({ file: rig.name }, () =>
     checkMask(checkFields(options, ["mask"], "the capture's options").mask, model),
   );
@@ -31,7 +30,7 @@ export function capturePose(rig: Rig, options: { mask?: Mask } = {}): Required<L
     nodes: model.nodes.flatMap(({ name, interpolator }, node) => {
       const isOwn = !isControlled(model, node) || interpolator || animated.has(node);
       const { position, rotation, scale } = pose.local(node);
-      const parts = isOwn ? { position, rotation, scale } : structuredClone(pose.inputs.imposed(node));
+      const parts = isOwn ? { position, rotation, scale } : structuredClone(pose.imposed(node));
       return mask[node] > 0 && parts ? [{ name, ...parts }] : [];
     }),
     controls: rig.controls.flatMap(({ name, value, mimics }, control) =>
@@ -75,12 +74,12 @@ export function blendPoses(a: LocalPose, b: LocalPose, weight: number): Required
 
 /** Sets every node and control that the pose lists, in one commit. They hold until they are released. */
 export function applyPose(rig: Rig, pose: LocalPose): void {
-  const checked = checkAt({ file: rig.name }, () => checkWholePose(pose, rig.state.model));
+  const checked = checkAt({ file: rig.name }, () => checkWholePose(pose, rig.core.model));
   const mimic = [...checked.controls.keys()]
     .map((control) => rig.controls[control])
     .find(({ mimics }) => mimics !== null);
   if (mimic) throw new RigError(`control ${show(mimic.name)} is read-only: it mimics ${show(mimic.mimics)}`);
-  hold(rig.state, checked);
+  rig.core.hold(checked);
 }
 
 /** Releases every node and control, in one commit. */

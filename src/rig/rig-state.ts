@@ -1,118 +1,166 @@
 import type { PoseModel } from "../description/check-layers.js";
-import { checkNumber } from "../description/check-values.js";
 import type { RigDescription } from "../description/description.js";
-import type { ClipModel, LayerModel, Model } from "../description/model.js";
-import { unknownName } from "../description/names.js";
-import { findClip } from "../description/queries.js";
+import type { ClipModel, Model } from "../description/model.js";
+import { describe } from "../runtime/describe.js";
 import type { Driver } from "../runtime/driver.js";
 import type { NodeEdits } from "../runtime/node-edits.js";
-import type { PlaybackOf } from "../runtime/playback.js";
+import { startingPose } from "../runtime/pose-inputs.js";
 import type { Pose } from "../runtime/pose.js";
-import { Cell } from "../stream/input.js";
+import { revertOnFailure, write, type WriteTarget } from "../stream/commit.js";
 import { Lifetime } from "../stream/lifetime.js";
 import { Pulse } from "../stream/pulse.js";
+import { Reflection } from "../stream/reflection.js";
 import { sameData } from "../stream/same-data.js";
-import type { AnyStream } from "../stream/stream.js";
-import { Control } from "./control.js";
-import type { RigCore, Sampler } from "./core.js";
-import { describe } from "./describe.js";
-import { attachDriver, copyPose } from "./driving.js";
-import { hold } from "./hold.js";
-import { startingPose } from "./starting-pose.js";
+import type { Signal } from "../stream/signal.js";
+import type { AnyStream, Stream } from "../stream/stream.js";
+import { WhatIf } from "../stream/what-if.js";
+import type { RigCore } from "./core.js";
+import { Drivers } from "./driving.js";
+import { Member } from "./member.js";
+import { ClipInput, LayersInput, TimeInput, type InputOwner } from "./rig-inputs.js";
+import { Sampler } from "./sampler.js";
+import { Tree } from "./tree.js";
+import { Watchers } from "./watchers.js";
 
-/** A rig's inputs, and the pose they drive. Every write goes through a cell here, so a failed batch undoes it. */
-export class RigState implements RigCore {
-  readonly model$: Cell<Model>;
-  readonly lifetime = new Lifetime();
+/** A tree with its pose: all that an edit of the tree replaces. */
+export interface Version {
+  readonly tree: Tree;
   readonly pose: Pose;
-  readonly time: Cell<number>;
-  readonly clip: Cell<string | null>;
-  readonly layers: Cell<readonly LayerModel[]>;
-  readonly controls: readonly Control[];
-  /** Fires with anything that may change the pose. */
+}
+
+/**
+ * What a rig's handles share: its tree, its pose, and the ways to change them so that a failed batch can undo it.
+ * Every input's value lives in the pose, so putting another pose in its place shows the whole rig at another time.
+ */
+export class RigState implements RigCore, InputOwner, Version {
+  readonly lifetime = new Lifetime();
   readonly changes$ = new Pulse(this.lifetime);
-  /** Fires with each edit of a node or a control. */
   readonly edited$ = new Pulse(this.lifetime);
-  private readonly heldCells: Cell<number | null>[] = [];
-  private readonly editCells = new Map<number, Cell<NodeEdits>>();
+  readonly model$: Stream<Model> = new Reflection(this.lifetime, () => this.model, Object.is);
+  readonly time = new TimeInput(this);
+  readonly clip = new ClipInput(this);
+  readonly layers = new LayersInput(this);
+  readonly watchers: Watchers;
+  tree: Tree;
+  pose: Pose;
+  /** What the tree will be after each of the edits that subscribers have queued for the next commit. */
+  readonly upcoming: Version[] = [];
+  private readonly drivers = new Drivers(this);
+  private readonly editStreams = new WeakMap<Member, Stream<NodeEdits>>();
+  /** The three kinds of change that have no input of their own to undo them. */
+  private readonly undoEdits: WriteTarget<[number, NodeEdits]> = { apply: (old) => this.setEdits(...old) };
+  private readonly undoHold: WriteTarget<[number, number | null]> = { apply: (old) => this.holdControl(...old) };
+  private readonly undoInstall: WriteTarget<Version> = { apply: (old) => this.install(old) };
 
-  constructor(
-    readonly model: Model,
-    playbackOf?: PlaybackOf,
-  ) {
-    const pose = (this.pose = startingPose(model, playbackOf));
-    this.model$ = new Cell<Model>(this.lifetime, model, { check: (own) => own });
-    this.time = new Cell<number>(this.lifetime, model.start.time, {
-      check: (time) => checkNumber(time, "the time"),
-      changed: (time) => (pose.setTime(time), this.changes$.fire()),
-    });
-    this.clip = new Cell<string | null>(this.lifetime, model.start.clip?.name ?? null, {
-      check: (name) => this.clipNamed(name)?.name ?? null,
-      changed: (name) => (pose.setClip(this.clipNamed(name)), this.changes$.fire()),
-    });
-    this.layers = new Cell<readonly LayerModel[]>(this.lifetime, model.start.layers, {
-      check: (layers) => layers,
-      equals: (a, b) => a.length === b.length && a.every(({ given }, i) => sameData(given, b[i].given)),
-      changed: (layers) => (pose.setLayers(layers), this.changes$.fire()),
-    });
-    this.controls = model.controls.map((_, control) => new Control(this, control));
+  constructor(model: Model) {
+    this.tree = new Tree(this, model);
+    this.pose = startingPose(model);
+    this.watchers = new Watchers(this.pose);
   }
 
-  /** The value a control was set to, or null. */
-  heldValue$(control: number): Cell<number | null> {
-    return (this.heldCells[control] ??= new Cell<number | null>(
-      this.lifetime,
-      this.pose.inputs.heldValues.get(control) ?? null,
-      {
-        check: (value) => value,
-        changed: (value) => (this.pose.holdControl(control, value), this.noteEdit()),
-      },
-    ));
+  get model(): Model {
+    return this.tree.model;
   }
 
-  sampler(clip?: ClipModel | null): Sampler {
-    const pose = copyPose(this.pose);
-    if (clip !== undefined) pose.setClip(clip);
-    return { poseAt: (time) => (pose.setTime(time), pose) };
+  get upcomingModel(): Model {
+    return this.upcoming.at(-1)?.tree.model ?? this.model;
   }
 
-  describe(): RigDescription {
-    return describe(this);
+  /** The stream of one node's edits, for the inputs that each show a part of them. */
+  edits$(node: Member): Stream<NodeEdits> {
+    if (!this.editStreams.has(node))
+      this.editStreams.set(node, new Reflection(node, () => node.pose.editsOf(node.index), sameData));
+    return this.editStreams.get(node)!;
   }
 
-  hold(pose: PoseModel): void {
-    hold(this, pose);
+  // Call the next four from inside a write.
+
+  /** It takes a function, since queued writes must build on each other. One of those may have removed the node. */
+  edit(node: Member, change: (edits: NodeEdits) => Partial<NodeEdits>): void {
+    if (!node.isInTree) return;
+    const edits = this.pose.editsOf(node.index);
+    this.setEdits(node.index, { ...edits, ...change(edits) });
+  }
+
+  setEdits(node: number, edits: NodeEdits): void {
+    const before = this.pose.editsOf(node);
+    if (sameData(before, edits)) return;
+    revertOnFailure(this.undoEdits, [node, before]);
+    this.editStreams.get(this.tree.members("nodes")[node])?.signal.invalidate();
+    this.pose.setEdits(node, edits);
+    this.noteEdit();
+  }
+
+  /** Null lets go of it. */
+  holdControl(control: number, value: number | null): void {
+    const before = this.pose.heldValue(control);
+    if (value === before) return;
+    revertOnFailure(this.undoHold, [control, before]);
+    this.pose.holdControl(control, value);
+    this.noteEdit();
+  }
+
+  /** Replaces the tree. Every watched stream then looks again, and emits only if its value differs. */
+  install({ tree, pose }: Version): void {
+    revertOnFailure(this.undoInstall, { tree: this.tree, pose: this.pose });
+    tree.replace(this.tree, this.pose);
+    this.tree = tree;
+    this.pose = pose;
+    this.watchers.follow(pose);
+    this.lifetime.recheck();
+    this.noteEdit();
+  }
+
+  hold({ nodes, controls }: PoseModel): void {
+    if (this.lifetime.ended) throw this.lifetime.endedError();
+    // A write that is queued before this one may renumber them.
+    const { tree } = this;
+    const apply = (): void => {
+      for (const [node, parts] of nodes) {
+        this.edit(tree.members("nodes")[node], ({ held }) => ({ held: { ...held, ...parts } }));
+      }
+      for (const [control, value] of controls) {
+        const member = tree.members("controls")[control];
+        if (member.isInTree) this.holdControl(member.index, value);
+      }
+    };
+    write({ apply }, undefined);
   }
 
   attachDriver(driver: Driver, lifetime: Lifetime, sources: readonly AnyStream[]): void {
-    attachDriver(this, driver, lifetime, sources);
+    this.drivers.attach(driver, lifetime, sources);
   }
 
-  clipNamed(name: string | null): ClipModel | null {
-    return name === null ? null : findClip(this.model, name, { file: this.model.name });
+  describe(): RigDescription {
+    return describe(this.pose);
   }
 
-  unknown(kind: string, name: unknown, known: Iterable<string>): Error {
-    return unknownName(kind, name, known, { file: this.model.name });
+  sampler(clip: ClipModel | null = this.pose.clip): Sampler {
+    const { tree, pose, drivers } = this;
+    const held = new WhatIf();
+    held.holdInputs(drivers.sources, (input) => this.owns(input));
+    return new Sampler({ ...pose, clip }, drivers.list, held, (own, read) => this.visit({ tree, pose: own }, read));
   }
 
-  edits$(node: number): Cell<NodeEdits> {
-    let cell = this.editCells.get(node);
-    if (!cell) {
-      cell = new Cell<NodeEdits>(this.lifetime, this.pose.editsOf(node), {
-        check: (edits) => edits,
-        equals: sameData,
-        changed: (edits) => (this.pose.setEdits(node, edits), this.noteEdit()),
-      });
-      this.editCells.set(node, cell);
+  /** Whether a stream with no sources reads this rig's pose. */
+  private owns({ lifetime }: Signal<unknown>): boolean {
+    return lifetime === this.lifetime || (lifetime instanceof Member && lifetime.owner === this);
+  }
+
+  /** Shows another version to the code in `read`, and leaves no trace of it. */
+  private visit<T>(version: Version, read: () => T): T {
+    const { tree, pose } = this;
+    const moved = version.tree === tree ? [] : [...tree.all(), ...version.tree.all()];
+    const seats = moved.map(({ outside, index }) => ({ outside, index }));
+    if (moved.length > 0) version.tree.replace(tree, pose);
+    ({ tree: this.tree, pose: this.pose } = version);
+    try {
+      return read();
+    } finally {
+      moved.forEach((member, i) => Object.assign(member, seats[i]));
+      this.tree = tree;
+      this.pose = pose;
     }
-    return cell;
-  }
-
-  /** Call from inside a write. It takes a function, since queued writes must build on each other. */
-  edit(node: number, change: (edits: NodeEdits) => Partial<NodeEdits>): void {
-    const { slot } = this.edits$(node);
-    slot.put({ ...slot.value, ...change(slot.value) });
   }
 
   private noteEdit(): void {

@@ -4,6 +4,7 @@ import { show } from "../description/errors.js";
 import { sameTransform, transformOf, type Placement, type Transform } from "../math/transform.js";
 import type { NodeEdits } from "../runtime/node-edits.js";
 import { Input } from "../stream/input.js";
+import type { Member } from "./member.js";
 import type { RigState } from "./rig-state.js";
 
 /** A fixed transform of the rig: a node's own, under any animation, or one key of an interpolator. */
@@ -12,10 +13,10 @@ export class Transformation extends Input<Transform, TransformEdit> {
   constructor(
     private readonly state: RigState,
     readonly id: string,
-    private readonly node: number,
+    private readonly node: Member,
     private readonly key: number | null,
   ) {
-    super(state.lifetime, sameTransform, [state.edits$(node)]);
+    super(node, sameTransform, [state.edits$(node)]);
   }
 
   set(edit: TransformEdit): void {

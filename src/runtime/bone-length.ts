@@ -9,16 +9,17 @@ export type EditNode = (node: number, change: (edits: NodeEdits) => Partial<Node
 /** Makes the edits that give a bone a length, or with null its own again. */
 export function setBoneLength(model: Model, index: number, length: number | null, edit: EditNode): void {
   const { node, tail } = model.bones[index];
-  if (tail < 0) edit(node, ({ boneLengths }) => ({ boneLengths: { ...boneLengths, [index]: length ?? undefined } }));
+  if (tail < 0)
+    edit(node, ({ vectorLengths }) => ({ vectorLengths: { ...vectorLengths, [index]: length ?? undefined } }));
   for (const carrier of tail < 0 ? nodesAtTail(model, index) : [tail]) {
-    edit(carrier, ({ held }) => ({ reach: length, held: length === null ? held : withoutPosition(held) }));
+    edit(carrier, ({ held }) => ({ boneLength: length, held: length === null ? held : withoutPosition(held) }));
   }
 }
 
 /** The length a bone was given, if any. */
 export function givenLength(pose: Pose, index: number): number | undefined {
   const { node, tail } = pose.model.bones[index];
-  return tail < 0 ? pose.editsOf(node).boneLengths[index] : (pose.editsOf(tail).reach ?? undefined);
+  return tail < 0 ? pose.editsOf(node).vectorLengths[index] : (pose.editsOf(tail).boneLength ?? undefined);
 }
 
 /** Above each child bone, the node that is moved by this bone's vector: in VirChor, a translation of its own. */

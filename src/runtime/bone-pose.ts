@@ -1,45 +1,42 @@
-import type { BoneModel } from "../description/model.js";
+// Bones, read straight from the world matrices.
+
 import type { BonePose } from "../math/bone-pose.js";
-import { transformDirection, type Transform } from "../math/transform.js";
-import { add, withLength, type Vec3 } from "../math/vector.js";
+import { withLength, type Vec3 } from "../math/vector.js";
 import type { Pose } from "./pose.js";
 
-/** `end` is the world transform of the tail node or, for a bone with a vector, the length it was given. */
-export function bonePose(
-  bone: BoneModel,
-  joint: Transform,
-  frame: Transform,
-  end: Transform | number | undefined,
-): BonePose {
-  const head = copy(joint.position);
-  const tail =
-    typeof end === "object"
-      ? copy(end.position)
-      : add(head, transformDirection(frame.matrix, end === undefined ? bone.vector : withLength(bone.vector, end)));
-  const x = tail[0] - head[0], y = tail[1] - head[1], z = tail[2] - head[2]; // prettier-ignore
-  const length = Math.sqrt(x * x + y * y + z * z);
-  const direction: Vec3 =
-    length > 0
-      ? [x / length + 0, y / length + 0, z / length + 0]
-      : withLength(transformDirection(frame.matrix, bone.vector), 1);
-  return { head, tail, length, direction };
-}
-
-export function sameBone(a: BonePose, b: BonePose): boolean {
-  return samePoint(a.tail, b.tail) && samePoint(a.head, b.head) && samePoint(a.direction, b.direction);
-}
-
-function samePoint(a: Vec3, b: Vec3): boolean {
-  return a[0] === b[0] && a[1] === b[1] && a[2] === b[2];
-}
-
-function copy(point: Vec3): Vec3 {
-  return [point[0], point[1], point[2]];
-}
-
-/** Reads a bone straight from a pose, with no stream. */
+// prettier-ignore
 export function boneIn(pose: Pose, index: number): BonePose {
-  const bone = pose.model.bones[index];
-  const end = bone.tail >= 0 ? pose.world(bone.tail) : pose.editsOf(bone.node).boneLengths[index];
-  return bonePose(bone, pose.world(bone.joint), pose.world(bone.node), end);
+  const { node, joint, tail, vector } = pose.model.bones[index];
+  const m = pose.transforms.matrices;
+  pose.refreshMatrix(joint);
+  // A tail is a child of the bone's node, so this brings that up to date too.
+  pose.refreshMatrix(tail < 0 ? node : tail);
+  const at = 16 * (joint & 0xffffff), frame = 16 * (node & 0xffffff);
+  const headX = m[at + 12] + 0, headY = m[at + 13] + 0, headZ = m[at + 14] + 0;
+  let tailX, tailY, tailZ;
+  if (tail >= 0) {
+    const end = 16 * (tail & 0xffffff);
+    tailX = m[end + 12] + 0; tailY = m[end + 13] + 0; tailZ = m[end + 14] + 0;
+  } else {
+    const own = boneVector(pose, index);
+    tailX = headX + (m[frame] * own[0] + m[frame + 4] * own[1] + m[frame + 8] * own[2]);
+    tailY = headY + (m[frame + 1] * own[0] + m[frame + 5] * own[1] + m[frame + 9] * own[2]);
+    tailZ = headZ + (m[frame + 2] * own[0] + m[frame + 6] * own[1] + m[frame + 10] * own[2]);
+  }
+  const x = tailX - headX, y = tailY - headY, z = tailZ - headZ, length = Math.sqrt(x * x + y * y + z * z);
+  const direction: Vec3 = length > 0 ? [x / length + 0, y / length + 0, z / length + 0] : restDirection(m, frame, vector);
+  return { head: [headX, headY, headZ], tail: [tailX, tailY, tailZ], length, direction };
+}
+
+/** A bone's vector in its node's frame, at the length that it was given. It is for a bone with no node at its tail. */
+export function boneVector({ model, edits }: Pose, index: number): Vec3 {
+  const { node, vector } = model.bones[index];
+  const length = edits.size > 0 ? edits.get(node)?.vectorLengths[index] : undefined;
+  return length === undefined ? vector : withLength(vector, length);
+}
+
+/** Where a bone that has no length would point, if it had one. */
+function restDirection(m: Float64Array, frame: number, vector: Vec3): Vec3 {
+  const along = (at: number): number => m[at] * vector[0] + m[at + 4] * vector[1] + m[at + 8] * vector[2];
+  return withLength([along(frame), along(frame + 1), along(frame + 2)], 1);
 }

@@ -1,7 +1,24 @@
+// Drivers are constraints and ragdolls: they read the pose under them, and override some of its locals and controls.
+
 import type { PoseModel } from "../description/check-layers.js";
 import type { Model } from "../description/model.js";
+import { controlsOf } from "../description/queries.js";
+import { unpackPlacement } from "../math/packed.js";
 import type { Mat4, Placement } from "../math/transform.js";
 import type { NodeEdits } from "./node-edits.js";
+import { Workspace } from "./pipeline.js";
+import type { Pose } from "./pose.js";
+
+export interface Driver {
+  /** What it returns goes over `set`. It must not throw. An edit of the tree shows as another `under.model`. */
+  drive(under: Underlying): PoseModel;
+  /** A driver that goes on from where this one is, for a copy of the pose, and never disturbs it. */
+  copy(): Driver;
+  /** Whether one of its inputs is a plain observable, which has no value at other times. */
+  readonly followsFeed?: boolean;
+}
+
+export const NO_DRIVE: PoseModel = { nodes: new Map(), controls: new Map() };
 
 /** A node's local transform. `sheared` is the exact matrix where the placement only fits it. */
 export interface Local {
@@ -9,24 +26,59 @@ export interface Local {
   readonly sheared: Mat4 | null;
 }
 
-/** The pose as it would be without one driver and those after it. */
-export interface Underlying {
+const workspaces = new WeakMap<Pose, Workspace>();
+const ONE_NODE = new Int32Array(1);
+
+/** A pose as it would be without the driver at `rank` and those after it. It runs the pose's own passes, on the side. */
+export class Underlying {
   readonly model: Model;
-  local(node: number): Local;
+  private readonly workspace: Workspace;
+
+  constructor(
+    private readonly pose: Pose,
+    private readonly rank = pose.drives.length,
+  ) {
+    const { model, compiled, transforms } = pose;
+    if (!workspaces.has(pose)) {
+      const placements = new Float64Array(transforms.placements.length);
+      workspaces.set(pose, new Workspace(model, compiled, placements, new Float64Array(model.controls.length)));
+    }
+    this.model = model;
+    this.workspace = workspaces.get(pose)!;
+  }
+
+  local(node: number): Local {
+    const { workspace } = this;
+    for (const control of controlsOf(this.model, node)) workspace.controlValues[control] = this.control(control);
+    workspace.overrides.setNode(node, this.imposed(node));
+    this.pose.pipeline.run(ONE_NODE.fill(node), 1, false, workspace);
+    return { placement: unpackPlacement(workspace.placements, node), sheared: workspace.shearOf(node) };
+  }
+
   /** What the node's steps start from. */
-  beforeSteps(node: number): Placement;
-  control(control: number): number;
+  beforeSteps(node: number): Placement {
+    const { placements } = this.workspace;
+    this.pose.pipeline.runUpToControls(ONE_NODE.fill(node), 1, false, placements);
+    return unpackPlacement(placements, node);
+  }
+
+  control(control: number): number {
+    return this.pose.controlValueUnder(control, this.rank);
+  }
+
   /** What `set` and the drivers before hold. */
-  imposed(node: number): Partial<Placement> | null;
-  editsOf(node: number): NodeEdits;
+  imposed(node: number): Partial<Placement> | null {
+    return this.pose.imposed(node, this.rank);
+  }
+
+  editsOf(node: number): NodeEdits {
+    return this.pose.editsOf(node);
+  }
 }
 
-/** Something that works local transforms and control values out from the pose below it: IK, a ragdoll. */
-export interface Driver {
-  /** What it returns goes over `set`. It must not throw. */
-  drive(under: Underlying): PoseModel;
-  /** The same driver with its inputs as they are now, for a copy of the pose. */
-  frozen(): Driver;
+/** Runs each driver once, in order. The pose has a drive for each. Returns whether any gave something new. */
+export function runDrivers(pose: Pose, drivers: readonly Driver[]): boolean {
+  return drivers
+    .map((driver, rank) => pose.setDrives(pose.drives.with(rank, driver.drive(new Underlying(pose, rank)))))
+    .includes(true);
 }
-
-export const NO_DRIVE: PoseModel = { nodes: new Map(), controls: new Map() };

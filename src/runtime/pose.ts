@@ -1,282 +1,255 @@
+import { interpolateWeights } from "../clip/interpolate.js";
+import { scriptedValue } from "../clip/moves.js";
 import { progressAt } from "../clip/schedule.js";
+import type { PoseModel } from "../description/check-layers.js";
 import type { ClipModel, LayerModel, Model } from "../description/model.js";
-import { unsigned, withMatrix, type Transform } from "../math/transform.js";
-import { Layers } from "./layers.js";
-import { Locals } from "./locals.js";
-import type { NodeEdits } from "./node-edits.js";
-import {
-  composeMatrices,
-  composeProducts,
-  composeSheared,
-  markSheared,
-  createPacked,
-  State,
-  unpackPlacement,
-  unpackWorld,
-  type Packed,
-} from "./packed.js";
-import type { Playback, PlaybackOf } from "./playback.js";
-import { PoseInputs } from "./pose-inputs.js";
-import { nodesByControl } from "./steps.js";
-import { Watchers, WorldWatchers } from "./watchers.js";
-
-/** How many transforms a rig has computed since it was made. */
-export interface Work {
-  locals: number;
-  worlds: number;
-}
+import { leaderOf } from "../description/queries.js";
+import { unpackPlacement } from "../math/packed.js";
+import { unsigned, withMatrix, type Placement, type Transform } from "../math/transform.js";
+import { clamp, type Vec3 } from "../math/vector.js";
+import { sameData } from "../stream/same-data.js";
+import { compiledModel, type CompiledModel } from "./compiled-model.js";
+import { initialEdits, isUnedited, type NodeEdits } from "./node-edits.js";
+import { createTransforms, Freshness, unpackPosition, unpackWorld, type Transforms } from "./passes/local-to-world.js";
+import { Pipeline, Workspace } from "./pipeline.js";
+import { TransformCache, type Work } from "./transform-cache.js";
 
 /**
- * Every transform of one rig, in flat arrays with parents first. Changes only raise flags; reads compute what they
- * need. A stale world's descendants are all stale too, so marking can skip subtrees and reading can stop early.
+ * One model's inputs, and the transforms that follow from them. It knows no streams. Setting an input hands it to its
+ * pass and marks what it makes stale; reading a transform computes what is needed for it.
  */
 export class Pose {
-  readonly localWatchers: Watchers;
-  readonly worldWatchers: WorldWatchers;
-  /** To read. Changes go through the pose. */
-  readonly inputs: PoseInputs;
-  private readonly packed: Packed;
-  readonly locals: Locals;
-  private readonly matrices: Float64Array;
-  private readonly subtreeEnds: Int32Array;
-  private readonly everyNode: Int32Array;
-  private readonly path: Int32Array;
-  private readonly interpolated: number[];
-  private readonly nodesByControl: number[][];
-  private playback: Playback | null = null;
-  /** The controls that the clip moves. */
-  private scripted: number[] = [];
-  /** The animated nodes that have no animated ancestor. */
-  private animatedRoots: number[] = [];
-  /** Whether the clip has moved since the watched worlds were last computed together. */
-  private watchedAreDue = false;
-  /** For one list of watched nodes, whether they need the whole clip. */
-  private wholeClipFor: [Int32Array, boolean] | null = null;
-  /** No matrix outside this range is stale. */
-  private staleFrom = 0;
-  private staleTo: number;
-  private worldsComputed = 0;
-  /** Called when its time or clip has changed. */
-  onPlay: (() => void) | null = null;
+  // These inputs are to read. The methods below change them.
+  time = 0;
+  clip: ClipModel | null = null;
+  layers: readonly LayerModel[] = [];
+  /** The nodes that differ from the model. */
+  readonly edits = new Map<number, NodeEdits>();
+  /** The value that each control was set to, or NaN. */
+  readonly heldValues: Float64Array;
+  /** What each driver last gave, in the order in which they act. A place in this list is a driver's rank. */
+  drives: readonly PoseModel[] = [];
 
-  /** Starts at rest, at time 0. */
+  readonly compiled: CompiledModel;
+  readonly pipeline: Pipeline;
+  readonly transforms: Transforms;
+  readonly cache: TransformCache;
+  private readonly workspace: Workspace;
+  /** The world matrices without the identity after them. */
+  private readonly matrices: Float64Array;
+  /** The controls that the clip or a layer has a say in. */
+  private scripted: readonly number[] = [];
+  private readonly markLocal = (node: number): void => this.cache.markLocal(node);
+
+  /** Starts at rest, at time 0. It counts its work in `work`. */
   constructor(
     readonly model: Model,
-    readonly playbackOf?: PlaybackOf,
+    readonly work: Work = { locals: 0, worlds: 0 },
   ) {
-    const { nodes } = model;
-    this.staleTo = nodes.length;
-    this.localWatchers = new Watchers(model);
-    this.worldWatchers = new WorldWatchers(model, this);
-    this.packed = createPacked(nodes.map((node) => node.parent));
-    this.inputs = new PoseInputs(model);
-    this.locals = new Locals(model, this.inputs, this.packed.placements);
-    this.matrices = this.packed.matrices.subarray(0, nodes.length * 16);
-    this.subtreeEnds = Int32Array.from(nodes, (node) => node.subtreeEnd);
-    this.everyNode = Int32Array.from(nodes.keys());
-    this.path = new Int32Array(nodes.length);
-    this.interpolated = [...nodes.keys()].filter((node) => nodes[node].interpolator);
-    this.nodesByControl = nodesByControl(model);
-  }
-
-  get work(): Work {
-    return { locals: this.locals.computed, worlds: this.worldsComputed };
-  }
-
-  editsOf(node: number): NodeEdits {
-    return this.inputs.editsOf(node);
-  }
-
-  setEdits(node: number, edits: NodeEdits): void {
-    this.inputs.setEdits(node, edits);
-    this.markLocal(node);
-  }
-
-  controlValue(control: number): number {
-    return this.inputs.control(control);
-  }
-
-  weights(node: number): readonly number[] {
-    return this.inputs.weights(node);
-  }
-
-  holdControl(control: number, value: number | null): void {
-    const before = this.controlValue(control);
-    if (value === null) this.inputs.heldValues.delete(control);
-    else this.inputs.heldValues.set(control, value);
-    if (this.controlValue(control) !== before) this.markControl(control);
-  }
-
-  setClip(clip: ClipModel | null): void {
-    const { locals } = this;
-    const scripted = [...(clip?.moves.keys() ?? [])];
-    for (const control of [...this.scripted, ...scripted]) this.markControl(control);
-    this.scripted = scripted;
-    for (const node of locals.sampler.nodes) this.markLocal(node);
-    locals.setClip(clip);
-    this.playback = (clip && this.playbackOf?.(this.model, clip)) ?? null;
-    this.animatedRoots = [];
-    this.wholeClipFor = null;
-    for (const node of locals.sampler.nodes) {
-      this.markLocal(node);
-      if (node >= (this.subtreeEnds[this.animatedRoots.at(-1)!] ?? 0)) this.animatedRoots.push(node);
-    }
-    this.onPlay?.();
-  }
-
-  setLayers(layers: readonly LayerModel[]): void {
-    this.markLayered();
-    this.inputs.layers = new Layers(this.model, layers, this.nodesByControl);
-    this.markLayered();
+    const { nodes, controls } = model;
+    const compiled = (this.compiled = compiledModel(model));
+    this.heldValues = new Float64Array(controls.length).fill(NaN);
+    this.transforms = createTransforms(compiled.parents);
+    this.matrices = this.transforms.matrices.subarray(0, 16 * nodes.length);
+    this.pipeline = new Pipeline(model, compiled);
+    const initialValues = new Float64Array(controls.map(({ initial }) => initial + 0));
+    this.workspace = new Workspace(model, compiled, this.transforms.placements, initialValues);
+    this.cache = new TransformCache(compiled, this.pipeline, this.workspace, this.transforms, work);
+    for (const node of compiled.configured) this.pipeline.setNode(node, this.editsOf(node), 0);
+    for (const control of controls.keys()) for (const mimic of compiled.mimics[control]) this.follow(mimic);
   }
 
   setTime(time: number): void {
-    const { inputs, locals, interpolated, scripted } = this;
-    for (let i = 0; i < scripted.length; i++) {
-      if (inputs.control(scripted[i], time) !== this.controlValue(scripted[i])) this.markControl(scripted[i]);
-    }
-    for (let i = 0; i < interpolated.length; i++) {
-      const { schedule } = inputs.editsOf(interpolated[i]).keyframing!;
-      if (progressAt(schedule, time) !== progressAt(schedule, inputs.time)) this.markLocal(interpolated[i]);
-    }
-    if (inputs.layers.list.length > 0) this.markLayered();
-    if (locals.setTime(time)) this.markAnimated();
-    this.onPlay?.();
+    const { sample, blend } = this.pipeline;
+    const { scripted } = this;
+    this.time = time;
+    const hasClipMoved = sample.sampler.seek(time);
+    if (blend.seek(time) || hasClipMoved) this.cache.markAnimated();
+    if (sample.hasInterpolators) sample.seekInterpolators(time, this.markLocal);
+    for (let i = 0; i < scripted.length; i++) this.updateControl(scripted[i]);
   }
 
-  private markAnimated(): void {
-    const { locals, animatedRoots, localWatchers } = this;
-    const { states } = this.packed;
-    for (let i = 0; i < animatedRoots.length; i++) {
-      const root = animatedRoots[i];
-      const end = this.widenStale(root);
-      for (let node = root; node < end; node++) states[node] = State.Stale;
-      if (this.worldWatchers.count > 0) this.worldWatchers.invalidateAll(root, end);
+  setClip(clip: ClipModel | null): void {
+    this.changeAnimation(
+      () => true,
+      () => this.pipeline.sample.setClip((this.clip = clip), this.time),
+    );
+    this.offerToKernel();
+  }
+
+  setLayers(layers: readonly LayerModel[]): void {
+    const { blend } = this.pipeline;
+    this.changeAnimation(
+      (node) => blend.covers(node),
+      () => blend.setLayers((this.layers = layers), this.time),
+    );
+  }
+
+  editsOf(node: number): NodeEdits {
+    return this.edits.get(node) ?? initialEdits(this.model.nodes[node]);
+  }
+
+  setEdits(node: number, edits: NodeEdits): void {
+    const before = this.editsOf(node);
+    if (isUnedited(edits, this.model.nodes[node])) this.edits.delete(node);
+    else this.edits.set(node, edits);
+    const { rest, keyframing, boneLength, limit } = edits;
+    if (
+      rest !== before.rest ||
+      keyframing !== before.keyframing ||
+      boneLength !== before.boneLength ||
+      limit !== before.limit
+    ) {
+      this.pipeline.setNode(node, edits, this.time);
     }
-    if (localWatchers.count > 0) for (const node of locals.sampler.nodes) localWatchers.byNode[node]?.invalidate();
-    this.watchedAreDue = this.worldWatchers.count > 0;
+    this.updateOverride(node);
+    this.offerToKernel();
+  }
+
+  heldValue(control: number): number | null {
+    return Number.isNaN(this.heldValues[control]) ? null : this.heldValues[control];
+  }
+
+  /** Null lets go of it. */
+  holdControl(control: number, value: number | null): void {
+    this.heldValues[control] = value ?? NaN;
+    this.updateControl(control);
+  }
+
+  /** Returns whether any node or control is driven otherwise than before. */
+  setDrives(drives: readonly PoseModel[]): boolean {
+    const before = this.drives;
+    this.drives = drives;
+    let hasChanged = false;
+    for (let rank = 0; rank < Math.max(before.length, drives.length); rank++) {
+      if (before[rank] === drives[rank]) continue;
+      const nodes = changedKeys(before[rank]?.nodes, drives[rank]?.nodes);
+      const controls = changedKeys(before[rank]?.controls, drives[rank]?.controls);
+      for (const node of nodes) this.updateOverride(node);
+      for (const control of controls) this.updateControl(control);
+      hasChanged ||= nodes.length + controls.length > 0;
+    }
+    return hasChanged;
+  }
+
+  /** The parts of a node's placement that are held, by `set` or by the drivers before `rank`. */
+  imposed(node: number, rank = this.drives.length): Partial<Placement> | null {
+    let held = this.edits.get(node)?.held ?? null;
+    for (let i = 0; i < rank; i++) {
+      const driven = this.drives[i].nodes.get(node);
+      if (driven) held = { ...held, ...driven };
+    }
+    return held;
+  }
+
+  /** The same for a control's value. */
+  imposedValue(control: number, rank = this.drives.length): number | undefined {
+    for (let i = rank - 1; i >= 0; i--) {
+      const driven = this.drives[i].controls.get(control);
+      if (driven !== undefined) return driven;
+    }
+    return this.heldValue(control) ?? undefined;
+  }
+
+  /** What is asked of a control that is no mimic, before its range has a say. */
+  requestedValue(control: number, rank?: number): number {
+    return (
+      this.imposedValue(control, rank) ??
+      this.pipeline.blend.control(
+        control,
+        scriptedValue(this.model.controls[control], this.clip?.moves.get(control), this.time),
+      )
+    );
+  }
+
+  controlValue(control: number): number {
+    return this.workspace.controlValues[control];
+  }
+
+  /** A control's value without the drivers from `rank` on. A mimic follows even past its own limits, as in ROS. */
+  controlValueUnder(control: number, rank: number): number {
+    const { controls } = this.model;
+    const { mimic } = controls[control];
+    const leader = leaderOf(controls, control);
+    const value = clamp(this.requestedValue(leader, rank), controls[leader].min, controls[leader].max);
+    return (mimic ? mimic.multiplier * value + mimic.offset : value) + 0;
+  }
+
+  /** A node's morph weights. */
+  weights(node: number): readonly number[] {
+    const { sample, blend } = this.pipeline;
+    const { keyframing } = this.editsOf(node);
+    const { weights, interpolator } = this.model.nodes[node];
+    const rest = keyframing
+      ? interpolateWeights(keyframing, interpolator!, weights, progressAt(keyframing.schedule, this.time))
+      : weights;
+    return [...blend.weights(node, sample.sampler.weights(node, rest), rest)];
   }
 
   local(node: number): Transform {
-    this.locals.refresh(node);
-    const local = withMatrix(unpackPlacement(this.packed.placements, node));
-    const sheared = this.locals.sheared.get(node);
-    return sheared ? Object.assign(local, { matrix: unsigned(sheared) }) : local;
+    this.cache.refreshLocal(node);
+    const local = withMatrix(unpackPlacement(this.transforms.placements, node));
+    const shear = this.workspace.shearOf(node);
+    return shear ? Object.assign(local, { matrix: unsigned(shear) }) : local;
   }
 
   world(node: number): Transform {
-    const { packed } = this;
-    if (packed.states[node] !== State.Fresh) this.refreshWorld(node);
-    return unpackWorld(packed, node);
+    if (this.transforms.freshness[node] !== Freshness.Whole) this.cache.refreshWorld(node, Freshness.Whole);
+    return unpackWorld(this.transforms, node);
+  }
+
+  /** The node's origin in the world. */
+  position(node: number): Vec3 {
+    this.refreshMatrix(node);
+    return unpackPosition(this.transforms, node);
+  }
+
+  /** Brings one node's 16 numbers in `transforms.matrices` up to date. */
+  refreshMatrix(node: number): void {
+    if (this.transforms.freshness[node] === Freshness.Stale) this.cache.refreshWorld(node, Freshness.Matrix);
   }
 
   worldMatrices(): Float64Array {
-    const { staleFrom, staleTo, everyNode } = this;
-    if (staleFrom >= staleTo || this.playWhole(State.MatrixFresh)) return this.matrices;
-    this.locals.sampleAll();
-    this.locals.refreshEach(everyNode, staleFrom, staleTo);
-    this.compose(everyNode, staleFrom, staleTo);
-    this.staleFrom = everyNode.length;
-    this.staleTo = 0;
+    this.cache.refreshAllMatrices();
     return this.matrices;
   }
 
-  /** Tries the fast way to compute all that the clip moves. */
-  private playWhole(state: State.Fresh | State.MatrixFresh): boolean {
-    const { playback, locals, packed, everyNode } = this;
-    if (playback === null || !locals.followClip) return false;
-    if (!playback.play(locals.sampler.cursors, packed, state === State.Fresh)) return false;
-    packed.states.fill(state, 0, everyNode.length);
-    locals.computed += locals.sampler.nodes.length;
-    this.worldsComputed += playback.moved;
-    this.staleFrom = everyNode.length;
-    this.staleTo = 0;
-    return true;
+  /** Marks the animated nodes that `isAffected` picks, both before a change of the clip or the layers and after it. */
+  private changeAnimation(isAffected: (node: number) => boolean, change: () => void): void {
+    const mark = (): void => this.cache.animated.nodes.forEach((node) => isAffected(node) && this.markLocal(node));
+    mark();
+    change();
+    this.cache.findAnimated();
+    mark();
+    const before = this.scripted;
+    this.scripted = [...new Set([...(this.clip?.moves.keys() ?? []), ...this.pipeline.blend.controls()])];
+    for (const control of [...before, ...this.scripted]) this.updateControl(control);
   }
 
-  private markLayered(): void {
-    for (const node of this.inputs.layers.nodes) this.markLocal(node);
-    for (const control of this.inputs.layers.controls) this.markControl(control);
+  /** The kernel's copy of the rest pose is the model's, and is shared between rigs. */
+  private offerToKernel(): void {
+    this.cache.offerToKernel(this.model, this.edits.size === 0 ? this.clip : null);
   }
 
-  markControl(control: number): void {
-    for (const node of this.nodesByControl[control]) this.markLocal(node);
+  private updateOverride(node: number): void {
+    this.workspace.overrides.setNode(node, this.imposed(node));
+    this.cache.markLocal(node);
   }
 
-  private markLocal(node: number): void {
-    this.locals.markStale(node);
-    this.localWatchers.byNode[node]?.invalidate();
-    this.markSubtree(node);
+  private updateControl(control: number): void {
+    const value = this.controlValueUnder(control, this.drives.length);
+    if (value === this.workspace.controlValues[control]) return;
+    this.workspace.controlValues[control] = value;
+    const { mimics, nodesByControl } = this.compiled;
+    for (const mimic of mimics[control]) this.follow(mimic);
+    for (const node of nodesByControl[control]) this.cache.markLocal(node);
   }
 
-  /** Returns the subtree's end. */
-  private widenStale(root: number): number {
-    const end = this.subtreeEnds[root];
-    if (root < this.staleFrom) this.staleFrom = root;
-    if (end > this.staleTo) this.staleTo = end;
-    return end;
+  private follow(mimic: number): void {
+    this.workspace.controlValues[mimic] = this.controlValueUnder(mimic, this.drives.length);
   }
+}
 
-  private markSubtree(root: number): void {
-    const { subtreeEnds } = this;
-    const { states } = this.packed;
-    const { byNode } = this.worldWatchers;
-    const end = this.widenStale(root);
-    for (let node = root; node < end;) {
-      if (states[node] === State.Stale) {
-        node = subtreeEnds[node];
-      } else {
-        states[node] = State.Stale;
-        const watcher = byNode[node++];
-        if (watcher !== null) watcher.invalidate();
-      }
-    }
-  }
-
-  private refreshWorld(target: number): void {
-    // The commit will ask for each watched world in turn, and one pass over them all is faster.
-    if (this.watchedAreDue && this.worldWatchers.byNode[target]) return this.refreshWatched();
-    const { states, parents } = this.packed;
-    let from = this.path.length;
-    for (let node = target; states[node] !== State.Fresh; node = parents[node]) this.path[--from] = node;
-    this.refreshEach(this.path, from);
-  }
-
-  private refreshWatched(): void {
-    this.watchedAreDue = false;
-    const needed = this.worldWatchers.withAncestors();
-    if (needed.length === this.everyNode.length && this.playWhole(State.Fresh)) return;
-    if (this.wholeClipFor?.[0] !== needed) {
-      const { sampler } = this.locals;
-      this.wholeClipFor = [needed, needed.filter((node) => sampler.moves(node)).length === sampler.nodes.length];
-    }
-    if (this.wholeClipFor[1]) this.locals.sampleAll();
-    this.refreshEach(needed, 0);
-  }
-
-  private refreshEach(nodes: Int32Array, from: number): void {
-    this.locals.refreshEach(nodes, from, nodes.length);
-    this.compose(nodes, from, nodes.length);
-    const { packed, locals } = this;
-    if (locals.sheared.size === 0) return composeProducts(packed, nodes, from, nodes.length);
-    for (let i = from; i < nodes.length; i++) {
-      composeProducts(packed, nodes, i, i + 1);
-      if (locals.sheared.has(nodes[i])) markSheared(packed, nodes[i]);
-    }
-  }
-
-  /** In one pass; node by node only while some local is sheared, which the packed form cannot hold. */
-  private compose(nodes: Int32Array, from: number, to: number): void {
-    const { packed, locals } = this;
-    if (locals.sheared.size === 0) {
-      this.worldsComputed += composeMatrices(packed, nodes, from, to);
-      return;
-    }
-    for (let i = from; i < to; i++) {
-      if (composeMatrices(packed, nodes, i, i + 1) === 0) continue;
-      this.worldsComputed++;
-      const sheared = locals.sheared.get(nodes[i]);
-      if (sheared) composeSheared(packed, nodes[i], sheared);
-    }
-  }
+function changedKeys<T>(a: ReadonlyMap<number, T> = new Map(), b: ReadonlyMap<number, T> = new Map()): number[] {
+  return [...new Set([...a.keys(), ...b.keys()])].filter((key) => !sameData(a.get(key), b.get(key)));
 }

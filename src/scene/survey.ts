@@ -2,7 +2,6 @@ import type { Mesh } from "../description/mesh-description.js";
 import { transformPoint } from "../math/transform.js";
 import { vertexAt, type Vec2, type Vec3 } from "../math/vector.js";
 import { project, viewPlane, type View } from "../math/view.js";
-import { copyPose } from "../rig/driving.js";
 import type { Rig } from "../rig/rig.js";
 import { boneIn } from "../runtime/bone-pose.js";
 import type { Pose } from "../runtime/pose.js";
@@ -73,10 +72,9 @@ export function landmarks(pose: Pose, byMeshes: boolean): Vec3[] {
 /** What `look` finds at times spread over the timeline. The live rig is untouched. */
 export function survey<T>(rig: Rig, look: (pose: Pose) => T): T[] {
   const { start, end } = rig.timeline$.value;
-  const pose = copyPose(rig.core.pose);
+  const sampler = rig.core.sampler();
   return Array.from({ length: end > start ? POSES_SURVEYED : 1 }, (_, i) => {
-    if (end > start) pose.setTime(start + ((end - start) * i) / (POSES_SURVEYED - 1));
-    return look(pose);
+    return look(sampler.poseAt(end > start ? start + ((end - start) * i) / (POSES_SURVEYED - 1) : rig.time.value));
   });
 }
 

@@ -1,4 +1,4 @@
-import type { Lifetime } from "./lifetime.js";
+import type { Lifespan } from "./lifetime.js";
 import type { Equals } from "./signal.js";
 import { Stream, type AnyStream } from "./stream.js";
 
@@ -7,7 +7,7 @@ export type ValuesOf<Sources extends readonly AnyStream[]> = { -readonly [K in k
 /** A stream computed from others, whose values it gets as one list. */
 export class Derived<const Sources extends readonly AnyStream[], T> extends Stream<T> {
   constructor(
-    lifetime: Lifetime | null,
+    lifetime: Lifespan | null,
     sources: Sources,
     private readonly combine: (values: ValuesOf<Sources>) => T,
     equals: Equals<T> = Object.is,

@@ -1,6 +1,6 @@
 import type { Observer } from "rxjs";
 import { write, type WriteTarget } from "./commit.js";
-import { Lifetime } from "./lifetime.js";
+import { Lifetime, type Lifespan } from "./lifetime.js";
 import type { Equals } from "./signal.js";
 import { Slot } from "./slot.js";
 import { Stream } from "./stream.js";
@@ -8,7 +8,7 @@ import { Stream } from "./stream.js";
 /** A stream you can write to: with `set`, or by subscribing it to any observable (a feed). */
 export abstract class Input<T, Edit = T> extends Stream<T> implements Observer<Edit> {
   /** @internal */
-  declare protected readonly lifetime: Lifetime;
+  declare protected readonly lifetime: Lifespan;
 
   /** Writes. A bad value throws and changes nothing. */
   abstract set(edit: Edit): void;
@@ -33,7 +33,7 @@ export abstract class Input<T, Edit = T> extends Stream<T> implements Observer<E
 
   /** @internal Hands a checked edit to the commit, which applies it now or, inside a subscriber, next. */
   protected submit<Checked>(this: WriteTarget<Checked> & Input<T, Edit>, checked: Checked): void {
-    if (this.lifetime.ended) throw new Error("cannot write after dispose()");
+    if (this.lifetime.ended) throw this.lifetime.endedError();
     write(this, checked);
   }
 }
@@ -51,7 +51,7 @@ export class Cell<T, Edit = T, Checked = T> extends Input<T, Edit> {
   readonly slot: Slot<T>;
 
   constructor(
-    lifetime: Lifetime,
+    lifetime: Lifespan,
     initial: T,
     private readonly options: CellOptions<T, Edit, Checked>,
   ) {

@@ -2,22 +2,28 @@ import { Subject } from "rxjs";
 import { write } from "./commit.js";
 import { Slot } from "./slot.js";
 
-interface Watched {
+export interface Watched {
   checkForEnd(): void;
 }
 
+/** All that a stream asks of whatever it ends with. */
+export interface Lifespan {
+  readonly ended: boolean;
+  /** The error for a write that comes after the end. */
+  endedError(): Error;
+  /** Remembers a stream while it is watched, to tell it of the end. */
+  track(stream: Watched, watched: boolean): void;
+  report(error: unknown): void;
+}
+
 /** What a group of streams shares: an end, and a place for the errors of the feeds that drive them. */
-export class Lifetime {
-  readonly errors: Subject<unknown>;
+export class Lifetime implements Lifespan {
+  readonly errors = new Subject<unknown>();
   private readonly watched = new Set<Watched>();
-  private readonly over = new Slot<boolean>(false, Object.is, () =>
-    this.watched.forEach((stream) => stream.checkForEnd()),
-  );
+  private readonly over = new Slot<boolean>(false, Object.is, () => this.recheck());
 
   /** Ends with `parent` at the latest. The parent holds on to nothing but its watched streams. */
-  constructor(private readonly parent?: Lifetime) {
-    this.errors = parent?.errors ?? new Subject();
-  }
+  constructor(private readonly parent?: Lifespan) {}
 
   get ended(): boolean {
     return this.over.value || (this.parent !== undefined && this.parent.ended);
@@ -28,6 +34,15 @@ export class Lifetime {
     write({ apply: () => this.over.put(true) }, undefined);
   }
 
+  endedError(): Error {
+    return new Error("cannot write after dispose()");
+  }
+
+  /** Has every watched stream look again at its value and at whether it has ended. Call it from inside a write. */
+  recheck(): void {
+    this.watched.forEach((stream) => stream.checkForEnd());
+  }
+
   track(stream: Watched, watched: boolean): void {
     if (watched) this.watched.add(stream);
     else this.watched.delete(stream);
@@ -35,7 +50,8 @@ export class Lifetime {
   }
 
   report(error: unknown): void {
-    if (this.errors.observed) this.errors.next(error);
+    if (this.parent) this.parent.report(error);
+    else if (this.errors.observed) this.errors.next(error);
     else console.warn("rigstream: a feed failed, and nothing is subscribed to errors$:", error);
   }
 }

@@ -1,12 +1,12 @@
 import { shared } from "./commit.js";
-import type { Lifetime } from "./lifetime.js";
+import type { Lifespan } from "./lifetime.js";
 import { Stream } from "./stream.js";
 
 /** Says that some outside state may have changed, at no cost for saying what. */
 export class Pulse extends Stream<number> {
   private count = 0;
 
-  constructor(lifetime: Lifetime) {
+  constructor(lifetime: Lifespan) {
     super(lifetime, Object.is);
   }
 
@@ -18,6 +18,6 @@ export class Pulse extends Stream<number> {
   }
 
   compute(): number {
-    return this.count;
+    return shared.substitute === null ? this.count : -shared.substitute.stamp;
   }
 }

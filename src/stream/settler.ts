@@ -4,7 +4,7 @@ import { Signal } from "./signal.js";
 import type { AnyStream } from "./stream.js";
 
 /** A settler that wakes itself this often in one commit is given up on until the next. */
-const MAX_ROUNDS = 50;
+export const MAX_ROUNDS = 50;
 
 /** Runs after the writes of each commit that touches its sources, before any subscriber hears of them. */
 export class Settler implements Settling {

@@ -1,6 +1,6 @@
 import type { Subscriber } from "rxjs";
-import { afterCommit, notifyNow, publishAtCommit, shared } from "./commit.js";
-import type { Lifetime } from "./lifetime.js";
+import { afterCommit, notifyNow, publishAtCommit, refuseIfOnlyReading, shared } from "./commit.js";
+import type { Lifespan } from "./lifetime.js";
 
 /** Written as a method, so that a stream of a narrow type still counts as a stream of a wider one. */
 export type Equals<T> = { equals(a: T, b: T): boolean }["equals"];
@@ -12,6 +12,8 @@ export interface Recipe<T> {
   onWatch?(watched: boolean): void;
   /** Called when a pinned signal is marked. It is not marked again until it has been refreshed. */
   onDirty?(): void;
+  /** For a stream that switches: picks its second source, from the value of its first. */
+  choose?(first: unknown): Signal<unknown>;
 }
 
 /** A linked list: it is walked on every frame, and may be edited from inside the walk. */
@@ -25,8 +27,10 @@ interface Listener<T> {
   next: Listener<T> | null;
 }
 
-/** A computed value, with the source values it came from. */
+/** What a signal held when a trial began, with the source values that came from. */
 interface Memo<T> {
+  readonly trial: number;
+  readonly earlier: Memo<T> | null;
   readonly value: T;
   readonly version: number;
   readonly inputs: readonly unknown[];
@@ -58,32 +62,47 @@ export class Signal<T> {
   /** What `current` was computed from. */
   private inputs: readonly unknown[] = NONE;
   private failure: { error: unknown } | null = null;
-  /** The value from before the open batch, so that a change which is undone is no change. */
-  private beforeBatch: Memo<T> | null = null;
+  /**
+   * Its values from before each trial of this commit, so that a change which is undone is no change. There may be
+   * several, since a subscriber can open a batch after some streams have emitted.
+   */
+  private memos: Memo<T> | null = null;
   private firstListener: Listener<T> | null = null;
   private lastListener: Listener<T> | null = null;
   private dependents: Set<Signal<unknown>> | null = null;
   private checkedAt = -1;
   private flags: number = Flag.Dirty;
 
-  readonly sources: readonly Signal<unknown>[];
+  sources: readonly Signal<unknown>[];
+  /** How many of the sources never change. One that switches has one more, which must not be computed until chosen. */
+  readonly fixedSourceCount: number;
   /** How often it has been computed, for the dataflow view. */
   computations = 0;
 
   /** Without a lifetime, it ends when all its sources have. */
   constructor(
-    private readonly recipe: Recipe<T>,
-    private readonly lifetime: Lifetime | null,
+    readonly recipe: Recipe<T>,
+    readonly lifetime: Lifespan | null,
     private readonly equals: Equals<T>,
     sources: readonly Signal<unknown>[],
   ) {
     this.sources = sources.length > 0 ? sources : NONE;
+    this.fixedSourceCount = sources.length;
   }
 
   get value(): T {
+    if (shared.substitute !== null) return shared.substitute.valueOf(this) as T;
     this.refresh();
     if (this.failure) throw this.failure.error;
     return this.current;
+  }
+
+  /** What its value would be with these inputs, and with outside state as it is now. The signal is left as it was. */
+  valueFor(inputs: readonly unknown[]): T {
+    const hasValue = this.version >= 0;
+    if (hasValue && inputs.length > 0 && sameItems(inputs, this.inputs)) return this.current;
+    const value = this.recipe.compute(inputs);
+    return hasValue && this.equals(this.current, value) ? this.current : value;
   }
 
   invalidate(): void {
@@ -129,7 +148,7 @@ export class Signal<T> {
 
   /** Its last value if it waits only to be computed, so that its owner may `deliver`; else null. */
   get outdated(): T | null {
-    return this.flags === (Flag.Watched | Flag.Dirty) && this.beforeBatch === null ? this.current : null;
+    return this.flags === (Flag.Watched | Flag.Dirty) && this.memos === null ? this.current : null;
   }
 
   /** `publish` with the value already computed and compared, which halves the cost of a frame's many emissions. */
@@ -182,7 +201,7 @@ export class Signal<T> {
 
   private sourcesAreFresh(): boolean {
     const { sources } = this;
-    for (let i = 0; i < sources.length; i++) if (!sources[i].isFresh()) return false;
+    for (let i = 0; i < this.fixedSourceCount; i++) if (!sources[i].isFresh()) return false;
     return true;
   }
 
@@ -191,7 +210,9 @@ export class Signal<T> {
     while (stack.length > 0) {
       const height = stack.length;
       const signal = stack[height - 1];
-      if (!signal.isFresh()) for (const source of signal.sources) if (!source.isFresh()) stack.push(source);
+      for (let i = 0; i < signal.fixedSourceCount && !signal.isFresh(); i++) {
+        if (!signal.sources[i].isFresh()) stack.push(signal.sources[i]);
+      }
       if (stack.length > height) continue;
       if (!signal.isFresh()) signal.update();
       stack.pop();
@@ -208,8 +229,23 @@ export class Signal<T> {
     else this.followSources();
   }
 
+  private switchSource(): void {
+    const [first, previous] = this.sources;
+    if (first.failure !== null) return;
+    const chosen = this.recipe.choose!(first.current);
+    chosen.refresh();
+    if (chosen === previous) return;
+    this.sources = [first, chosen];
+    if (!(this.flags & Flag.Watched)) return;
+    this.setDependency(chosen, true);
+    chosen.updateWatching();
+    this.setDependency(previous, false);
+    previous.updateWatching();
+  }
+
   private followSources(): void {
-    const { sources, beforeBatch } = this;
+    if (this.recipe.choose) this.switchSource();
+    const { sources } = this;
     const inputs = new Array<unknown>(sources.length);
     let flagsOfAll = this.lifetime === null ? Flag.Ended : 0;
     for (let i = 0; i < sources.length; i++) {
@@ -220,18 +256,22 @@ export class Signal<T> {
     }
     this.flags |= flagsOfAll;
     if (this.failure !== null || (this.version >= 0 && sameItems(inputs, this.inputs))) return;
-    if (beforeBatch !== null && sameItems(inputs, beforeBatch.inputs)) this.restore(beforeBatch);
-    else this.recompute(inputs);
+    let memo = this.memos;
+    while (memo !== null && !sameItems(inputs, memo.inputs)) memo = memo.earlier;
+    if (memo === null) return this.recompute(inputs);
+    this.remember();
+    this.restore(memo);
   }
 
   private recompute(inputs: readonly unknown[]): void {
-    if (shared.batchDepth > 0 && this.version >= 0 && this.beforeBatch === null) this.rememberBeforeBatch();
+    this.remember();
     this.computations++;
     shared.computeDepth++;
     try {
       const next = this.recipe.compute(inputs);
-      if (this.beforeBatch !== null && this.equals(this.beforeBatch.value, next)) {
-        this.restore(this.beforeBatch);
+      const memo = this.memos === null ? null : this.memoEqualTo(next);
+      if (memo !== null) {
+        this.restore(memo);
       } else if (this.version < 0 || !this.equals(this.current, next)) {
         this.current = next;
         this.version = shared.epoch;
@@ -243,9 +283,25 @@ export class Signal<T> {
     shared.computeDepth--;
   }
 
-  private rememberBeforeBatch(): void {
-    this.beforeBatch = { value: this.current, version: this.version, inputs: this.inputs };
-    afterCommit(() => (this.beforeBatch = null));
+  /** Call before the value changes. */
+  private remember(): void {
+    const { trial } = shared;
+    const { memos: earlier, current: value, version, inputs } = this;
+    if (trial === 0 || version < 0 || earlier?.trial === trial) return;
+    this.memos = { trial, earlier, value, version, inputs };
+    if (earlier === null) this.forgetAfterCommit();
+  }
+
+  // Apart from `remember`, so that the closure costs nothing on the usual path.
+  private forgetAfterCommit(): void {
+    afterCommit(() => (this.memos = null));
+  }
+
+  /** The earliest, since that is the one which subscribers have seen, if any is. */
+  private memoEqualTo(value: T): Memo<T> | null {
+    let found = null;
+    for (let memo = this.memos; memo !== null; memo = memo.earlier) if (this.equals(memo.value, value)) found = memo;
+    return found;
   }
 
   private restore(memo: Memo<T>): void {
@@ -253,6 +309,7 @@ export class Signal<T> {
   }
 
   attach(subscriber: Subscriber<T>): void {
+    if (shared.substitute !== null) refuseIfOnlyReading();
     const { value, version, lastListener: previous } = this;
     const listener: Listener<T> = { subscriber, version, joinedAt: null, previous, next: null };
     if (shared.batchDepth > 0) {
@@ -296,15 +353,19 @@ export class Signal<T> {
       signal.lifetime?.track(signal, watched);
       signal.recipe.onWatch?.(watched);
       for (const source of signal.sources) {
-        if (watched) (source.dependents ??= new Set()).add(signal);
-        else if (source.dependents?.delete(signal) && source.dependents.size === 0) source.dependents = null;
+        signal.setDependency(source, watched);
         stack.push(source);
       }
     }
   }
+
+  private setDependency(source: Signal<unknown>, depends: boolean): void {
+    if (depends) (source.dependents ??= new Set()).add(this);
+    else if (source.dependents?.delete(this) && source.dependents.size === 0) source.dependents = null;
+  }
 }
 
-function sameItems(a: readonly unknown[], b: readonly unknown[]): boolean {
+export function sameItems(a: readonly unknown[], b: readonly unknown[]): boolean {
   for (let i = 0; i < a.length; i++) if (!Object.is(a[i], b[i])) return false;
   return true;
 }

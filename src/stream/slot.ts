@@ -1,4 +1,4 @@
-import { onRollBack, shared } from "./commit.js";
+import { revertOnFailure, shared } from "./commit.js";
 import type { Equals } from "./signal.js";
 
 /** One piece of state that a failed batch restores. Call `put` only from inside a write. */
@@ -11,15 +11,12 @@ export class Slot<T> {
 
   put(next: T): void {
     if (this.equals(this.value, next)) return;
-    if (shared.batchDepth > 0) this.remember(this.value);
-    this.store(next);
+    revertOnFailure(this, this.value);
+    this.apply(next);
   }
 
-  private remember(previous: T): void {
-    onRollBack(() => this.store(previous));
-  }
-
-  private store(value: T): void {
+  /** Stores a value with no check. */
+  apply(value: T): void {
     this.value = value;
     shared.epoch++;
     this.changed(value);

@@ -1,6 +1,6 @@
 import { Observable } from "rxjs";
 import { latest } from "./latest.js";
-import type { Lifetime } from "./lifetime.js";
+import type { Lifespan } from "./lifetime.js";
 import { Signal, type Equals } from "./signal.js";
 
 export type AnyStream = Stream<unknown>;
@@ -12,7 +12,7 @@ export abstract class Stream<T> extends Observable<T> {
 
   /** @internal */
   constructor(
-    /** @internal */ protected readonly lifetime: Lifetime | null,
+    /** @internal */ protected readonly lifetime: Lifespan | null,
     equals: Equals<T>,
     sources: readonly AnyStream[] = [],
   ) {

@@ -55,7 +55,7 @@ export class BoneFrame {
   update(pose: Pose, m: Float64Array): boolean {
     const { ends, facing } = this;
     const { node, joint, tail, vector } = this.bone;
-    const given = tail < 0 ? pose.inputs.edits.get(node)?.boneLengths[this.index] : undefined;
+    const given = tail < 0 ? pose.edits.get(node)?.vectorLengths[this.index] : undefined;
     const stretch = given === undefined ? 1 : given / magnitude(vector);
     let moved = facing.update(m);
     for (let i = 0, at = 16 * node; i < 3; i++, at++) {

@@ -6,7 +6,6 @@ import type { Body } from "../../body/thick-bones.js";
 import { checkChoice, checkNumber, checkPositive } from "../../description/check-values.js";
 import { project, viewPlane, VIEWS, type View, type ViewPlane } from "../../math/view.js";
 import { Rig } from "../../rig/rig.js";
-import { batch } from "../../stream/commit.js";
 
 const INK = "#2f4a80";
 const FLESH = "#c4d9fa";
@@ -86,14 +85,6 @@ function planeOf(rig: Rig, view: View = "front"): ViewPlane {
   return viewPlane(checkChoice(view, VIEWS, "the view"), rig.up);
 }
 
-/** A batch that ends where it began emits nothing, so no subscriber notices the visit. */
 function atTime<T>(rig: Rig, time: number | undefined, read: (time: number) => T): T {
-  const now = rig.time.value;
-  if (time === undefined) return read(now);
-  return batch(() => {
-    rig.time.set(time);
-    const result = read(time);
-    rig.time.set(now);
-    return result;
-  });
+  return time === undefined ? read(rig.time.value) : rig.at(time, () => read(time));
 }

@@ -1,6 +1,6 @@
 // AssemblyScript: one frame of a clip, from keys to world transforms, two doubles at a time.
-// It does the sums of animation/clip-sampler.ts and rig/packed.ts in their order, so that all give the same bits.
-// rig/playback-layout.ts lays out the memory.
+// It does the sums of clip/clip-sampler.ts and passes/local-to-world.ts in their order, so that all give the same bits.
+// ../playback-layout.ts lays out the memory.
 
 /** Two nodes side by side: position, rotation and scale, and then the nine numbers of their local basis. */
 const PAIR: usize = 19 * 16;
@@ -120,7 +120,7 @@ function combine(a0: v128, a1: v128, a2: v128, x: v128, y: v128, z: v128): v128 
   return add(add(mul(a0, x), mul(a1, y)), mul(a2, z));
 }
 
-/** A link is 20 bytes: where a node's lane is, its matrix and its parent's, and its product and its parent's. */
+/** A link is 20 bytes: where a node's lane is, its matrix and its parent's, and its orientation and its parent's. */
 // prettier-ignore
 export function composeMatrices(link: usize, end: usize): void {
   for (; link < end; link += 20) {
@@ -143,7 +143,7 @@ export function composeMatrices(link: usize, end: usize): void {
 }
 
 // prettier-ignore
-export function composeProducts(link: usize, end: usize, withScales: bool): void {
+export function composeOrientations(link: usize, end: usize, withScales: bool): void {
   const highSign = f64x2(0, -0.0);
   for (; link < end; link += 20) {
     const lane = load<u32>(link), out = load<u32>(link, 12), a = load<u32>(link, 16);

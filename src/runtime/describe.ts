@@ -1,9 +1,9 @@
+import { describeClip } from "../clip/describe-clip.js";
 import type { Keyframing } from "../clip/interpolate.js";
 import { checkFinish } from "../description/check-finish.js";
 import { CHANNELS } from "../description/check-nodes.js";
 import type {
   BoneDescription,
-  ClipDescription,
   ControlDescription,
   InterpolatorDescription,
   NodeDescription,
@@ -11,14 +11,17 @@ import type {
   RigDescription,
   StepDescription,
 } from "../description/description.js";
-import type { ClipModel, InterpolatorModel, Model, StepModel } from "../description/model.js";
-import { givenLength } from "../runtime/bone-length.js";
-import type { Pose } from "../runtime/pose.js";
-import type { RigState } from "./rig-state.js";
+import { unlessEmpty } from "../description/lists.js";
+import type { InterpolatorModel, Model, StepModel } from "../description/model.js";
+import { givenLength } from "./bone-length.js";
+import type { Pose } from "./pose.js";
 
-/** The description from which `createRig` makes a rig as it is now. What is at its default is left out. */
-export function describe(state: RigState): RigDescription {
-  const { model, pose } = state;
+/**
+ * The description from which `createRig` makes a rig in this pose. What is at its default is left out. What the drivers
+ * before `rank` give is kept as if it had been set.
+ */
+export function describe(pose: Pose, rank = pose.drives.length): RigDescription {
+  const { model } = pose;
   const { nodes, bones, controls, clips, meshes, materials, textures, skins, up, upIsGuess, unit, copyright } = model;
   const body = checkFinish(model);
   return {
@@ -37,12 +40,8 @@ export function describe(state: RigState): RigDescription {
     textures: unlessEmpty(textures),
     skins: unlessEmpty(skins),
     body: Object.keys(body).length > 0 ? body : undefined,
-    pose: describePose(state),
+    pose: describePose(pose, rank),
   };
-}
-
-function unlessEmpty<T>(list: readonly T[]): readonly T[] | undefined {
-  return list.length > 0 ? list : undefined;
 }
 
 function describeNode(pose: Pose, index: number): NodeDescription {
@@ -99,7 +98,7 @@ function describeInterpolator(
   };
 }
 
-function describeBone({ nodes, bones }: Model, index: number): BoneDescription {
+export function describeBone({ nodes, bones }: Model, index: number): BoneDescription {
   const { name, parent, node, joint, tail, vector, color, width } = bones[index];
   return {
     name,
@@ -124,46 +123,21 @@ function describeControl({ controls }: Model, index: number): ControlDescription
   };
 }
 
-function describeClip({ nodes, controls }: Model, { name, fps, start, tracks, moves }: ClipModel): ClipDescription {
-  const curves = [...moves].flatMap(([control, own]) =>
-    "times" in own ? [{ control: controls[control].name, ...own }] : [],
-  );
-  const shared = (tracks[0] ?? curves[0])?.times;
-  return {
-    name,
-    fps,
-    start,
-    times: shared,
-    tracks: tracks.map((track) => ({
-      ...track,
-      node: nodes[track.node].name,
-      times: track.times === shared ? undefined : track.times,
-    })),
-    moves: unlessEmpty(
-      [...moves].flatMap(([control, own]) =>
-        "times" in own ? [] : own.map((move) => ({ control: controls[control].name, ...move })),
-      ),
-    ),
-    curves: unlessEmpty(curves.map((curve) => ({ ...curve, times: curve.times === shared ? undefined : curve.times }))),
-  };
-}
-
-/** What drivers give is kept as if it had been set. */
-function describePose({ model, pose, time, clip, layers }: RigState): PoseDescription {
-  const edits = model.nodes.map(({ name }, node) => ({ name, ...pose.editsOf(node) }));
+function describePose(pose: Pose, rank: number): PoseDescription {
+  const { model, time, clip, layers } = pose;
   const given = <T>(
     named: readonly { name: string }[],
     valueOf: (index: number) => T | null | undefined,
   ): [string, T][] => named.flatMap(({ name }, i): [string, T][] => (valueOf(i) == null ? [] : [[name, valueOf(i)!]]));
   return {
-    time: time.value,
-    clip: clip.value,
-    layers: unlessEmpty(layers.value.map(({ given }) => given)),
+    time,
+    clip: clip?.name ?? null,
+    layers: unlessEmpty(layers.map(({ given }) => given)),
     controls: unlessEmpty(
-      given(model.controls, (i) => pose.inputs.imposedValue(i)).map(([name, value]) => ({ name, value })),
+      given(model.controls, (i) => pose.imposedValue(i, rank)).map(([name, value]) => ({ name, value })),
     ),
     bones: unlessEmpty(given(model.bones, (i) => givenLength(pose, i)).map(([name, length]) => ({ name, length }))),
-    nodes: unlessEmpty(given(model.nodes, (i) => pose.inputs.imposed(i)).map(([name, parts]) => ({ name, ...parts }))),
-    started: unlessEmpty(edits.filter(({ keyframing }) => keyframing?.started).map(({ name }) => name)),
+    nodes: unlessEmpty(given(model.nodes, (i) => pose.imposed(i, rank)).map(([name, parts]) => ({ name, ...parts }))),
+    started: unlessEmpty(model.nodes.filter((_, i) => pose.edits.get(i)?.keyframing?.started).map(({ name }) => name)),
   };
 }

@@ -1,22 +1,21 @@
-// The inner loops of a pose, over flat arrays. They are gl-matrix's formulas fused by hand, since they decide the
-// frame time: no views, no temporaries, and no work on the last row of an affine matrix.
-//
-// A node takes 10 numbers as a placement (position, rotation, scale), 16 as a matrix, and 8 as a product (rotation,
-// scale, and the `Fit` of those two). A root's parent is an identity after the last node.
+// Pass 6: multiplies local transforms down the tree. These are gl-matrix's formulas fused by hand, since they decide
+// the frame time: no views, no temporaries, and no work on the last row of an affine matrix.
 // Masking an index to 24 bits tells V8 that offsets cannot overflow, which spares it a check on each.
 
-import type { Quat } from "../math/quaternion.js";
-import { multiply, nearestFit, type Mat4, type Placement, type Transform } from "../math/transform.js";
-import type { Vec3 } from "../math/vector.js";
+import type { Quat } from "../../math/quaternion.js";
+import { multiply, nearestFit, type Mat4, type Transform } from "../../math/transform.js";
+import type { Vec3 } from "../../math/vector.js";
 
-/** How up to date a node's world transform is. The matrix comes first; only streams need the product. */
-export const enum State {
-  Fresh,
-  MatrixFresh,
+/** How much of a node's world transform is up to date. Each state includes the ones before it. */
+export const enum Freshness {
   Stale,
+  /** Enough for positions, bones and skins. */
+  Matrix,
+  /** With the rotation and scale, which only a whole transform needs. */
+  Whole,
 }
 
-/** How well a node's product tells its world matrix. */
+/** How well a node's world rotation and scale tell its matrix. */
 const enum Fit {
   Sheared,
   Exact,
@@ -24,46 +23,35 @@ const enum Fit {
   Rigid,
 }
 
-export interface Packed {
+/** Every transform of a pose. The two world arrays have an identity after the last node, as the parent of each root. */
+export interface Transforms {
   readonly parents: Int32Array;
+  /** Local placements, packed. */
   readonly placements: Float64Array;
+  /** World matrices, 16 numbers a node. */
   readonly matrices: Float64Array;
-  readonly products: Float64Array;
-  readonly states: Uint8Array;
+  /** 8 numbers a node: its world rotation, its world scale, and their `Fit`. */
+  readonly orientations: Float64Array;
+  /** A `Freshness` for each node. */
+  readonly freshness: Uint8Array;
 }
 
-export function createPacked(parents: readonly number[]): Packed {
+export function createTransforms(parents: Int32Array): Transforms {
   const count = parents.length;
   const matrices = new Float64Array((count + 1) * 16);
   for (let node = 0; node < count; node++) matrices[node * 16 + 15] = 1;
   for (let i = 0; i < 16; i += 5) matrices[count * 16 + i] = 1;
   return {
-    parents: Int32Array.from(parents, (parent) => (parent < 0 ? count : parent)),
+    parents,
     placements: new Float64Array(count * 10),
     matrices,
-    products: new Float64Array((count + 1) * 8).fill(1, count * 8 + 3),
-    states: new Uint8Array(count + 1).fill(State.Stale, 0, count),
-  };
-}
-
-export function packPlacement(placements: Float64Array, node: number, parts: Partial<Placement>): void {
-  if (parts.position) placements.set(parts.position, node * 10);
-  if (parts.rotation) placements.set(parts.rotation, node * 10 + 3);
-  if (parts.scale) placements.set(parts.scale, node * 10 + 7);
-}
-
-/** Adding 0 turns −0 into 0, as `unsigned` does. */
-export function unpackPlacement(p: Float64Array, node: number): Placement {
-  const at = node * 10;
-  return {
-    position: [p[at] + 0, p[at + 1] + 0, p[at + 2] + 0],
-    rotation: [p[at + 3] + 0, p[at + 4] + 0, p[at + 5] + 0, p[at + 6] + 0],
-    scale: [p[at + 7], p[at + 8], p[at + 9]],
+    orientations: new Float64Array((count + 1) * 8).fill(1, count * 8 + 3),
+    freshness: new Uint8Array(count + 1).fill(Freshness.Whole, count),
   };
 }
 
 // prettier-ignore
-export function unpackWorld({ matrices: m, products: p }: Packed, node: number): Transform {
+export function unpackWorld({ matrices: m, orientations: p }: Transforms, node: number): Transform {
   const i = (node & 0xffffff) * 16, j = (node & 0xffffff) * 8;
   // All is read first: with no check between making a list and filling it, V8 does not clear it beforehand.
   const x = m[i + 12] + 0, y = m[i + 13] + 0, z = m[i + 14] + 0, fit = p[j + 7];
@@ -77,15 +65,21 @@ export function unpackWorld({ matrices: m, products: p }: Packed, node: number):
   return fit === Fit.Sheared ? Object.assign(world, nearestFit(world.matrix, world)) : world;
 }
 
+/** Adding 0 turns −0 into 0. */
+export function unpackPosition({ matrices }: Transforms, node: number): Vec3 {
+  const at = (node & 0xffffff) * 16;
+  return [matrices[at + 12] + 0, matrices[at + 13] + 0, matrices[at + 14] + 0];
+}
+
 /** Computes the stale world matrices among `nodes[from]` to `nodes[to - 1]`, parents first. Returns how many. */
 // prettier-ignore
-export function composeMatrices(packed: Packed, nodes: Int32Array, from: number, to: number): number {
-  const { parents, placements: p, matrices: w, states } = packed;
+export function composeMatrices(transforms: Transforms, nodes: Int32Array, from: number, to: number): number {
+  const { parents, placements: p, matrices: w, freshness } = transforms;
   let composed = 0;
   for (let i = from; i < to; i++) {
     const node = nodes[i] & 0xffffff;
-    if (states[node] !== State.Stale) continue;
-    states[node] = State.MatrixFresh;
+    if (freshness[node] !== Freshness.Stale) continue;
+    freshness[node] = Freshness.Matrix;
     composed++;
     const at = node * 10, o = node * 16, a = (parents[node] & 0xffffff) * 16;
     const tx = p[at], ty = p[at + 1], tz = p[at + 2];
@@ -117,25 +111,25 @@ export function composeMatrices(packed: Packed, nodes: Int32Array, from: number,
 }
 
 /** Replaces a node's world matrix with the one that its exact, sheared local gives. */
-export function composeSheared({ parents, matrices }: Packed, node: number, local: Mat4): void {
+export function composeSheared({ parents, matrices }: Transforms, node: number, local: Mat4): void {
   const parent = matrices.subarray(parents[node] * 16, parents[node] * 16 + 16);
   matrices.set(multiply(parent as unknown as Mat4, local), node * 16);
 }
 
-export function markSheared({ products }: Packed, node: number): void {
-  products[node * 8 + 7] = Fit.Sheared;
+export function markSheared({ orientations }: Transforms, node: number): void {
+  orientations[node * 8 + 7] = Fit.Sheared;
 }
 
 /**
  * Then multiplies the rotations and the scales down the same nodes. That is exact until an uneven scale has a child.
  */
 // prettier-ignore
-export function composeProducts(packed: Packed, nodes: Int32Array, from: number, to: number): void {
-  const { parents, placements: p, products: q, states } = packed;
+export function composeOrientations(transforms: Transforms, nodes: Int32Array, from: number, to: number): void {
+  const { parents, placements: p, orientations: q, freshness } = transforms;
   for (let i = from; i < to; i++) {
     const node = nodes[i] & 0xffffff;
-    if (states[node] === State.Fresh) continue;
-    states[node] = State.Fresh;
+    if (freshness[node] === Freshness.Whole) continue;
+    freshness[node] = Freshness.Whole;
     const b = node * 10, o = node * 8, a = (parents[node] & 0xffffff) * 8;
     const ax = q[a], ay = q[a + 1], az = q[a + 2], aw = q[a + 3], sx = q[a + 4], sy = q[a + 5], sz = q[a + 6];
     const bx = p[b + 3], by = p[b + 4], bz = p[b + 5], bw = p[b + 6];
