@@ -1,14 +1,12 @@
-import { checkList } from "../description/check-values.js";
-import type { BonePose } from "../math/bone-pose.js";
-import { turnBetween, type Quat } from "../math/quaternion.js";
-import type { Transform } from "../math/transform.js";
-import { angleBetween, cross, magnitude, type Vec3 } from "../math/vector.js";
-import type { Bone } from "../rig/bone.js";
-import type { RigNode } from "../rig/node.js";
+// The terms that the engine works in. `measure-clip.ts` runs measures over a clip, and `measure-live.ts` on a live rig.
+
+import type { Model } from "../description/model.js";
+import type { Quat } from "../math/quaternion.js";
+import { Bone } from "../rig/bone.js";
+import type { Control } from "../rig/control.js";
+import { RigNode } from "../rig/node.js";
 import type { Rig } from "../rig/rig.js";
-import { boneIn } from "../runtime/bone-pose.js";
 import type { Pose } from "../runtime/pose.js";
-import type { AnyStream } from "../stream/stream.js";
 
 /** What to follow: a node's origin, a bone's tail. With neither list, every node. */
 export interface Targets {
@@ -34,65 +32,57 @@ export interface Sample {
   readonly speed: number | null;
 }
 
-/** Measures one target in any pose of its rig. */
-export interface Probe {
-  /** What the measures depend on. */
-  readonly sources: readonly AnyStream[];
-  position(pose: Pose): Vec3;
-  sample(pose: Pose, time: number, speed: number | null): Sample;
+export type Numbers = readonly number[];
+
+/** A part of a rig. It stays valid when the tree is edited, whereas its index does not. */
+export type Handle = RigNode | Bone | Control;
+
+/** Some numbers that can be read from any pose. The engine unwraps them, filters them and takes their rates. */
+export interface Measure {
+  /** The highest derivative that is wanted: 0, 1 or 2. */
+  readonly order: number;
+  /** Whether its estimates need `lowest`, which costs another pass over a clip. */
+  readonly needsLowest?: boolean;
+  /**
+   * Returns the function that reads a pose of `model`, which is the rig's model now. Take handles' indices here, and
+   * not in that function. A live analysis binds again after each edit of the tree.
+   */
+  bind(model: Model): (pose: Pose) => Numbers;
+  /**
+   * For angles and rotations, which can be written in many ways: turns what was read into the numbers nearest to
+   * `near`, those of a moment close by. There is no `near` for the first sample.
+   */
+  unwrap?(read: Numbers, near: Numbers | undefined): Numbers;
 }
 
-export function probesFor(rig: Rig, { nodes = [], bones = [] }: Targets): Probe[] {
-  const starting = new Map<RigNode, Bone[]>();
-  for (const bone of rig.bones) {
-    if (!hasLength(rig, bone)) continue;
-    // Two are enough to know that there is more than one.
-    for (const node of new Set([bone.joint, bone.node]))
-      starting.set(node, [bone, ...(starting.get(node) ?? [])].slice(0, 2));
-  }
-  const all = checkList(nodes, "nodes").length + checkList(bones, "bones").length === 0;
-  return [
-    ...[...new Set(all ? rig.nodes : nodes.map((name) => rig.node(name)))].map((node) => {
-      const [bone, another] = starting.get(node) ?? [];
-      return probe(rig, node, null, another ? undefined : bone);
-    }),
-    ...[...new Set(bones.map((name) => rig.bone(name)))].map((bone) => probe(rig, bone.node, bone, bone)),
-  ];
+/** What the engine found for one measure at one time. */
+export interface Estimate {
+  /** The numbers, their rates, and the rates of those. The list stops at the measure's order, or at what is known. */
+  readonly derivatives: readonly Numbers[];
+  /** The lowest that each number gets: over the whole clip or, when live, so far. */
+  readonly lowest?: Numbers;
 }
 
-function hasLength(rig: Rig, bone: Bone): boolean {
-  return magnitude(rig.core.model.bones[bone.index].vector) > 0;
+/** One thing that a user asked for, such as a quantity or a trajectory's target, and the rows that it gives. */
+export interface Series<Item> {
+  /** A live series stops while any of these is out of the rig. */
+  readonly handles: readonly Handle[];
+  readonly measures: readonly Measure[];
+  /** Returns the function that makes the rows, under the names that the handles have now. */
+  formatter(): Formatter<Item>;
 }
 
-function probe(rig: Rig, node: RigNode, target: Bone | null, bending: Bone | undefined): Probe {
-  let above = bending && hasLength(rig, bending) ? bending.parent : null;
-  while (above && !hasLength(rig, above)) above = above.parent;
-  const pair = above && bending ? [above, bending] : null;
-  const rest = rig.core.model.nodes[node.index].rest.rotation;
-  const signed = rig.dimensions === 2;
-  const position = (pose: Pose): Vec3 => (target ? boneIn(pose, target.index).tail : pose.world(node.index).position);
-  return {
-    sources: [node, ...(target ? [target] : []), ...(pair ?? [node.local$])],
-    position,
-    sample(pose, time, speed) {
-      const [x, y, z] = position(pose);
-      const angle = pair
-        ? bend(boneIn(pose, pair[0].index), boneIn(pose, pair[1].index), signed)
-        : turn(rest, pose.local(node.index), signed);
-      const { rotation } = pose.world(node.index);
-      return { time, name: (target ?? node).name, kind: target ? "bone" : "node", x, y, z, rotation, angle, speed };
-    },
-  };
+/** Makes the rows for one time, from an estimate for each of a series' measures. */
+export type Formatter<Item> = (time: number, estimates: readonly Estimate[]) => Item[];
+
+export function isInRig(rig: Rig, handle: Handle): boolean {
+  return handle instanceof RigNode || handle instanceof Bone ? handle.index >= 0 : rig.controls.includes(handle);
 }
 
-export function bend(parent: BonePose, child: BonePose, signed: boolean): number {
-  const angle = angleBetween(parent.direction, child.direction);
-  return signed && cross(parent.direction, child.direction)[2] < 0 ? -angle : angle;
+export function unwrap(measure: Measure, read: Numbers, near: Numbers | undefined): Numbers {
+  return measure.unwrap ? measure.unwrap(read, near) : read;
 }
 
-function turn(rest: Quat, { rotation }: Transform, signed: boolean): number {
-  const angle = turnBetween(rest, rotation);
-  const sine = rest[3] * rotation[2] - rest[2] * rotation[3];
-  const cosine = rest[3] * rotation[3] + rest[2] * rotation[2];
-  return signed && sine * cosine < 0 ? -angle : angle;
+export function lowerOf(numbers: Numbers, lowest: Numbers = numbers): Numbers {
+  return numbers.map((value, i) => Math.min(value, lowest[i]));
 }

@@ -1,6 +1,5 @@
 import { checkChoice, checkFields, checkList, checkPositive } from "../description/check-values.js";
 import { groupBy } from "../math/group-by.js";
-import type { Measure } from "./quantities.js";
 
 /** One number at one time: a tidy row for Plot or CSV. */
 export interface Row {
@@ -15,48 +14,14 @@ export interface Row {
   readonly unit: string;
 }
 
-/** A measure's raw numbers at one time. */
-export interface Reading {
-  readonly time: number;
-  readonly numbers: readonly number[];
-}
-
-/**
- * The rows for one of up to three readings in a row. Rates are those of the parabola through them, or with two of the
- * line.
- */
-export function rowsAt(measure: Measure, near: readonly Reading[], own: Reading, least: readonly number[]): Row[] {
-  if (near.length <= measure.order) return [];
-  const [a, b, c] = near;
-  const rate = (order: number): readonly number[] =>
-    order === 0
-      ? own.numbers
-      : own.numbers.map((_, i) => {
-          const slope = (from: Reading, to: Reading): number =>
-            (to.numbers[i] - from.numbers[i]) / (to.time - from.time);
-          const bend = c ? (slope(b, c) - slope(a, b)) / (c.time - a.time) : 0;
-          return order === 2 ? 2 * bend : slope(a, b) + bend * (2 * own.time - a.time - b.time);
-        });
-  const { name, quantity, unit, axes } = measure;
-  return measure.finish(rate, least).map((value, i) => ({
-    time: own.time,
-    series: `${name} ${quantity} ${axes[i]}`.trimEnd(),
-    name,
-    quantity,
-    axis: axes[i],
-    value: value + 0,
-    unit,
-  }));
-}
-
 export function bySeries<T extends Pick<Row, "series">>(rows: readonly T[]): Map<string, T[]> {
   return groupBy(checkList(rows, "the rows"), ({ series }) => series);
 }
 
-/** A null, which is no value, is an extreme only where all are null. */
-type Numbers<Field extends string> = Readonly<Record<Field, number | null>>;
+type WithNumbers<Field extends string> = Readonly<Record<Field, number | null>>;
 
-function extremesOf<T extends Numbers<Field>, Field extends string>(items: readonly T[], field: Field): [T, T] {
+/** The items with the lowest and the highest value of a field. A null is chosen only where all are null. */
+function extremesOf<T extends WithNumbers<Field>, Field extends string>(items: readonly T[], field: Field): [T, T] {
   return [
     items.reduce((a, b) => ((b[field] ?? Infinity) < (a[field] ?? Infinity) ? b : a)),
     items.reduce((a, b) => ((b[field] ?? -Infinity) > (a[field] ?? -Infinity) ? b : a)),
@@ -71,7 +36,7 @@ export interface Range extends Omit<Row, "time" | "value"> {
   readonly timeOfMax: number;
 }
 
-/** One row for each series. */
+/** The lowest and highest value of each series, and when they occur. */
 export function rangeOfMotion(rows: readonly Row[]): Range[] {
   return Array.from(bySeries(rows).values(), (own) => {
     const [{ time, value, ...labels }, highest] = extremesOf(own, "value");
@@ -97,8 +62,8 @@ export function thin<T extends Pick<Row, "series" | "value">>(rows: readonly T[]
   );
 }
 
-/** The ends of one series, and from each of some equal stretches, the lowest and highest in each field. */
-export function peaksOf<T extends Numbers<Field>, Field extends string>(
+/** Cuts one series into equal stretches, and keeps its ends and each stretch's lowest and highest in each field. */
+export function peaksOf<T extends WithNumbers<Field>, Field extends string>(
   series: readonly T[],
   stretches: number,
   fields: readonly Field[],

@@ -1,0 +1,16 @@
+import type { QuantityKind } from "./kind.js";
+
+export const control: QuantityKind = {
+  options: ["derivative"],
+  define({ rig, subject }) {
+    const handle = rig.control(subject as string);
+    return {
+      subjects: [handle],
+      unit: handle.unit === "deg" ? "°" : (handle.unit ?? ""),
+      bind() {
+        const index = rig.controls.indexOf(handle);
+        return (pose) => [pose.controlValue(index)];
+      },
+    };
+  },
+};
