@@ -1,6 +1,6 @@
 import type { Command } from "commander";
 import { firstFrameTime } from "../clip/timeline.js";
-import { csvText, tidy } from "../formats/csv/write-csv.js";
+import { csvLine, QUATERNION_COLUMNS, tidy } from "../formats/csv/write-csv.js";
 import { iterateTrajectory, type Sample } from "../index.js";
 import {
   openRig,
@@ -45,7 +45,7 @@ export function addTrace(program: Command): void {
 function columnsOf({ rotations, angles, speeds }: TraceFlags): Column[] {
   const numbers = (...fields: ("time" | "x" | "y" | "z" | "angle" | "speed")[]): Column[] =>
     fields.map((field) => [field, (sample) => (sample[field] === null ? null : tidy(sample[field]))]);
-  const quaternion = ["qx", "qy", "qz", "qw"].map((name, i): Column => [name, ({ rotation }) => tidy(rotation[i])]);
+  const quaternion = QUATERNION_COLUMNS.map((name, i): Column => [name, ({ rotation }) => tidy(rotation[i])]);
   return [
     ...numbers("time"),
     ["name", ({ name }) => name],
@@ -57,13 +57,8 @@ function columnsOf({ rotations, angles, speeds }: TraceFlags): Column[] {
 }
 
 function* csvLines(samples: Iterable<Sample>, columns: Column[]): Generator<string> {
-  yield columns.map(([name]) => name).join(",");
-  for (const sample of samples) {
-    yield columns
-      .map(([, read]) => read(sample))
-      .map((value) => (typeof value === "string" ? csvText(value) : value))
-      .join(",");
-  }
+  yield csvLine(columns.map(([name]) => name));
+  for (const sample of samples) yield csvLine(columns.map(([, read]) => read(sample)));
 }
 
 function* jsonLines(samples: Iterable<Sample>, columns: Column[]): Generator<string> {

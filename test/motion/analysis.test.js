@@ -1,7 +1,17 @@
 import * as Plot from "@observablehq/plot";
 import fc from "fast-check";
 import { parseHTML } from "linkedom";
-import { analyse, analyseLive, createRig, overlayTakes, rangeOfMotion, thickBones, thin, toCsv } from "rigstream";
+import {
+  analyse,
+  analyseLive,
+  createRig,
+  overlayTakes,
+  rangeOfMotion,
+  thickBones,
+  thin,
+  toCsv,
+  trajectory,
+} from "rigstream";
 import { bodyMark, onionSkinMark, skeletonMark, trailMark } from "rigstream/marks";
 import { loadRig } from "rigstream/node";
 import { plotRows, plotTrajectory } from "rigstream/plot";
@@ -121,6 +131,10 @@ describe("closed forms", () => {
       values(analyse(rig, [{ angle: "fore" }, { angle: ["hand", "upper"] }])),
       [0, 150, 300, 450, 0, -150, -300, -450],
     );
+    expectNear(values(analyse(rig, [{ angle: "fore", derivative: 1 }])), [150, 150, 150, 150]);
+    // A range begins within half a turn of 0, although the filter reads what lies before it.
+    for (const lowPass of [undefined, 0.4])
+      expectNear(values(analyse(rig, [{ angle: "fore" }], { from: 2, fps: 10, to: 2, lowPass })), [-60], 0.1);
   });
 
   test("a foot is in contact while it is low and slow", () => {
@@ -128,6 +142,23 @@ describe("closed forms", () => {
       t < 1 ? [0, 0, 0] : t < 2 ? [t - 1, 0, 0] : t < 3 ? [1, Math.min(1, 8 * (t - 2)), 0] : [1, 0.01, 0];
     const rows = analyse(moving("position", step, 4, 8), [{ footContact: "dot", height: 0.05, slowerThan: 0.3 }]);
     expect(values(rows.filter(({ time }) => time % 1 === 0.5))).toEqual([1, 0, 0, 1]);
+  });
+
+  test("a foot that is held in the air is not in contact, even in a range that shows nothing lower", () => {
+    const rig = moving("position", (t) => [0, Math.min(1, t), 0], 3, 8);
+    expect(values(analyse(rig, [{ footContact: "dot", height: 0.05 }], { from: 2, to: 2.25 }))).toEqual([0, 0, 0]);
+  });
+
+  test("a control has its value, its rate and its unit", () => {
+    const rig = createRig({
+      controls: [{ name: "idle" }, { name: "pan", unit: "deg" }],
+      nodes: [{ name: "camera", steps: [{ type: "rotate", axis: [0, 0, 1], control: "pan" }] }],
+    });
+    rig.control("pan").set(30);
+    expect(analyse(rig, [{ control: "pan" }, { control: "pan", derivative: 1 }])).toMatchObject([
+      { series: "pan control", value: 30, unit: "°" },
+      { series: "pan control rate", value: 0, unit: "°/s" },
+    ]);
   });
 
   test("with no set-up, the walker's feet are down in the stance that make-walker.js plans, and up in the swing", async () => {
@@ -250,6 +281,44 @@ describe("rows", () => {
       { numRuns: 20 },
     );
   });
+
+  test("of a trajectory have their rotation in four columns of CSV", () => {
+    const rig = createRig({ nodes: [{ name: "dot", position: [1, 2, 3], rotation: [-0.6, 0, 0, 0.8] }] });
+    expect(toCsv(trajectory(rig))).toBe(
+      "time,name,kind,x,y,z,qx,qy,qz,qw,angle,speed\n0,dot,node,1,2,3,-0.6,0,0,0.8,0,0\n",
+    );
+  });
+
+  test.each([
+    ["a typed list", [{ at: Float32Array.of(-1, 0.5) }], "at_0,at_1\n-1,0.5\n"],
+    [
+      "lists of unequal length",
+      [
+        { at: null, n: 1 },
+        { at: [-1], n: 2 },
+        { at: [1, null, 3], n: 3 },
+      ],
+      "at_0,at_1,at_2,n\n,,,1\n-1,,,2\n1,,3,3\n",
+    ],
+    [
+      "a nested list",
+      [
+        {
+          m: [
+            [-1, 2],
+            [3, 4],
+          ],
+        },
+      ],
+      "m_0,m_1,m_2,m_3\n-1,2,3,4\n",
+    ],
+    [
+      "a rotation beside a qx",
+      [{ qx: 9, rotation: [0, 0, 0, 1] }],
+      "qx,rotation_0,rotation_1,rotation_2,rotation_3\n9,0,0,0,1\n",
+    ],
+    ["a list of names, which stays text", [{ names: ["=a", "b"], none: [] }], "names,none\n'=a b,\n"],
+  ])("in CSV may hold %s", (_, given, text) => expect(toCsv(given)).toBe(text));
 
   test("keep hostile names as text in CSV and in a plot", () => {
     expect(
