@@ -2,6 +2,7 @@ import * as Plot from "@observablehq/plot";
 import { bySeries, rangeOfMotion, thin, type Row } from "../../analysis/rows.js";
 import { checkPositive } from "../../description/check-values.js";
 import { groupBy } from "../../math/group-by.js";
+import { sameData } from "../../stream/same-data.js";
 import { appendSvg, setAttributes, svgRoot } from "../dom/elements.js";
 import { drawLegend } from "./legend.js";
 import { axesOverTime, MARGINS } from "./panels.js";
@@ -69,11 +70,14 @@ export function drawRows(rows: readonly Row[], options: RowPlotOptions, times?: 
   let grouped: [readonly Row[], Map<string, Row[][]>] | undefined;
   const tracesOf: Drawn<Row>["tracesOf"] = (panel, items) => {
     if (grouped?.[0] !== items) grouped = [items, byTitle(items)];
-    // A quantity that has only now got its first value needs a panel.
-    if (grouped[1].size !== panels.length) return [];
     return (grouped[1].get(panels[panel].name) ?? []).map((own) => own.map(({ time, value }) => [time, value]));
   };
-  return { svg, panels, tracesOf };
+  const shown = namesOf(rows);
+  return { svg, panels, tracesOf, hasSeriesOf: (items) => sameData(namesOf(items), shown) };
+}
+
+function namesOf(rows: readonly Row[]): string[] {
+  return [...new Set(rows.map(({ series }) => series))];
 }
 
 /** To three digits of the range, so that noise shows as none. */

@@ -4,6 +4,7 @@ import { peaksOf } from "../../analysis/rows.js";
 import { checkChoice, checkList, checkPositive } from "../../description/check-values.js";
 import { groupBy } from "../../math/group-by.js";
 import { VIEWS, type Axis, type View } from "../../math/view.js";
+import { sameData } from "../../stream/same-data.js";
 import { setAttributes, svgRoot } from "../dom/elements.js";
 import { drawLegend } from "./legend.js";
 import { PANELS, type Panel } from "./panel-names.js";
@@ -93,6 +94,7 @@ export function drawPanels(all: readonly Sample[], options: SamplePlotOptions, h
       ({ plot }, i) =>
         new Placed(svg, plot, names[i], (i % columns) * context.width, top + Math.floor(i / columns) * height),
     ),
+    hasSeriesOf: (items) => sameData([...new Set(items.map(seriesOf))], series),
     tracesOf(panel, items) {
       const [across, down] = drawn[panel].fields;
       return Array.from(groupBy(items, seriesOf).values(), (own) =>

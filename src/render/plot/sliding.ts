@@ -4,6 +4,8 @@ import type { Placed, Trace } from "./placed.js";
 export interface Drawn<Item> {
   readonly svg: SVGSVGElement;
   readonly panels: readonly Placed[];
+  /** Whether its legend is right for some items. An edit of the tree can add, drop or rename a series. */
+  hasSeriesOf(items: readonly Item[]): boolean;
   /** What a panel would show of some items. */
   tracesOf(panel: number, items: readonly Item[]): Trace[];
 }
@@ -38,6 +40,7 @@ export function slidingPlot<Item extends { time: number }>(
     if (
       shown?.from === from &&
       shown.to === from + span &&
+      drawn!.hasSeriesOf(items) &&
       drawn!.panels.every((panel, i) => panel.retrace(drawn!.tracesOf(i, items))) &&
       drawn!.panels.length > 0
     )
