@@ -1,16 +1,15 @@
 // The WebAssembly kernels against the plain loops, which the other tests hold to outside values.
 
 import fc from "fast-check";
-import { batch, createRig, derive, parseRig } from "rigstream";
-import { describe, expect, test, vi } from "vitest";
-import { rigFromFile } from "../src/rig/from-file.ts";
+import { batch, createRig, derive, parseRig, withClip } from "rigstream";
+import { describe, expect, test } from "vitest";
 import { influencesOf } from "../src/skin/influences.ts";
 import { Palette } from "../src/skin/palette.ts";
 import { skinFast } from "../src/skin/simd-skinning.ts";
 import { skinVertices } from "../src/skin/skinning.ts";
 import { expectNear, record } from "./support/checks.js";
 import { project } from "./support/files.js";
-import { branchingNodes } from "./support/rigs.js";
+import { branchingNodes, createArm, swing } from "./support/rigs.js";
 import { runNode } from "./support/run.js";
 import { BVH } from "./support/texts.js";
 
@@ -34,7 +33,23 @@ function plain(rig) {
   return other;
 }
 
-const usesKernel = (rig) => rig.state.pose.playback.layout !== null;
+/** Counts the calls into WebAssembly, which is all that tells a kernel from the plain loops. */
+let kernelCalls = 0;
+WebAssembly.Instance = new Proxy(WebAssembly.Instance, {
+  construct(Instance, args) {
+    const counted = (own) => (typeof own === "function" ? (...numbers) => (kernelCalls++, own(...numbers)) : own);
+    const exports = Object.entries(new Instance(...args).exports).map(([name, own]) => [name, counted(own)]);
+    return { exports: Object.fromEntries(exports) };
+  },
+});
+
+/** Whether the rig's next frame is played in the kernel. */
+function usesKernel(rig) {
+  const before = kernelCalls;
+  rig.time.set(rig.time.value === 0.33 ? 0.34 : 0.33);
+  rig.worldMatrices();
+  return kernelCalls > before;
+}
 
 describe("playback", () => {
   const track = fc
@@ -63,7 +78,7 @@ describe("playback", () => {
         ];
         nodes[1].parent = "mover";
         const moving = { node: "mover", property: "rotation", times: [0, 4], values: [0, 15] };
-        const rig = warmed(rigFromFile({ nodes, clips: [{ name: "c", tracks: [moving, ...tracks] }] }));
+        const rig = warmed(createRig({ nodes, clips: [{ name: "c", tracks: [moving, ...tracks] }] }));
         const both = [rig, plain(rig)];
         const emitted = both.map((own) => (own.time.set(0), own.nodes.map(record)));
         for (const time of times) {
@@ -72,7 +87,7 @@ describe("playback", () => {
             both[1].worldMatrices().map((value) => value + 0),
           );
         }
-        expect(usesKernel(rig)).toBe(true);
+        expect(both.map(usesKernel)).toEqual([true, false]);
         expect(emitted[0]).toEqual(emitted[1]);
       }),
     );
@@ -80,6 +95,8 @@ describe("playback", () => {
 
   test("keeps the stream promises: edits hold, a batch that comes back is silent, and an end completes", async () => {
     const rig = warmed(await parseRig(BVH));
+    expect(usesKernel(rig)).toBe(true);
+    rig.time.set(0.7);
     const chest = rig.node("Chest");
     const [worlds, hips] = [record(chest), record(derive([rig.node("Hips")], ({ position }) => position[0]))];
     rig.nodes.forEach(record);
@@ -93,30 +110,37 @@ describe("playback", () => {
       worlds.map(({ position }) => position[1]),
       heights,
     );
-    expect([usesKernel(rig), [...hips], worlds.completed, hips.completed]).toEqual([true, [1, 0.5, 1], true, true]);
+    expect([[...hips], worlds.completed, hips.completed]).toEqual([[1, 0.5, 1], true, true]);
   });
 
   test("takes over again when an edit is released", async () => {
     const rig = warmed(await parseRig(BVH));
-    const play = vi.spyOn(rig.state.pose.playback, "play");
-    const playsAfter = (edit) => (edit(), rig.worldMatrices(), play.mockClear(), warmed(rig), play.mock.calls.length);
+    const playsAfter = (edit) => (edit(), usesKernel(warmed(rig)));
     expect([
       playsAfter(() => rig.node("Hips").set({ scale: 2 })),
       playsAfter(() => rig.node("Hips").release()),
-    ]).toEqual([0, 70]);
+    ]).toEqual([false, true]);
+    rig.time.set(0.7);
     expectNear(rig.worldMatrices().subarray(28, 31), [-9, 2, 3]);
   });
 
   test("lays a clip out again after others have filled its memory", async () => {
     const first = warmed(await parseRig(BVH));
-    const { layout } = first.state.pose.playback;
     const tracks = [{ node: "n0", property: "rotation", times: [0, 1], values: [0, 10] }];
-    for (let i = 0; i < 3; i++) warmed(rigFromFile({ nodes: branchingNodes(40_000), clips: [{ name: "c", tracks }] }));
+    for (let i = 0; i < 3; i++) warmed(createRig({ nodes: branchingNodes(40_000), clips: [{ name: "c", tracks }] }));
+    expect(usesKernel(first)).toBe(false);
     for (let frame = 0; frame < 140; frame++) {
       first.time.set(frame % 2);
       expectNear(first.worldMatrices().subarray(28, 31), frame % 2 ? [-9, 2, 3] : [0, 10, 0]);
     }
-    expect(first.state.pose.playback.layout.generation).toBeGreaterThan(layout.generation);
+    expect(usesKernel(first)).toBe(true);
+  });
+
+  test("plays a rig made in code, one from withClip, and one whose tree was edited", async () => {
+    const [read, edited] = [await parseRig(BVH), await parseRig(BVH)];
+    edited.add({ name: "sword", parent: "Chest" });
+    const rigs = [createArm({ clips: [swing] }), withClip(read, read.clips[0]), edited];
+    expect(rigs.map(warmed).map(usesKernel)).toEqual([true, true, true]);
   });
 
   test("rigs of one model share nothing that changes", async () => {

@@ -1,9 +1,9 @@
 import type { Observable } from "rxjs";
 import { checkFields, checkList, checkNotNegative, checkPositive } from "../description/check-values.js";
-import type { OneEuroOptions } from "../math/filters.js";
 import type { Rig } from "../rig/rig.js";
 import type { LiveWindow } from "./live-window.js";
 import { measureLive } from "./measure-live.js";
+import type { OneEuroOptions } from "./one-euro.js";
 import { quantitySeries, type Quantity } from "./quantities.js";
 import type { Row } from "./rows.js";
 

@@ -1,9 +1,8 @@
 import type { Model } from "../description/model.js";
-import type { OneEuroOptions } from "../math/filters.js";
 import type { Pose } from "../runtime/pose.js";
 import { MAX_FRAMES } from "./live-window.js";
 import { lowerOf, unwrap, type Estimate, type Formatter, type Measure, type Numbers, type Series } from "./measure.js";
-import { oneEuroStep, type OneEuroState } from "./one-euro.js";
+import { oneEuroStep, type OneEuroOptions, type OneEuroState } from "./one-euro.js";
 import { withRates } from "./rates.js";
 
 /** One measure in one frame, with all that the next frame continues from. */

@@ -3,13 +3,13 @@
 import { defer, map, type Observable } from "rxjs";
 import { checkChoice, checkPositive } from "../description/check-values.js";
 import type { Model } from "../description/model.js";
-import type { OneEuroOptions } from "../math/filters.js";
 import type { Rig } from "../rig/rig.js";
 import { Derived } from "../stream/derive.js";
 import { defaultScheduler, oncePerFrame } from "../stream/frames.js";
 import { LiveHistory } from "./live-history.js";
 import { DEFAULT_WINDOW, PAUSE, type LiveWindow } from "./live-window.js";
 import { isInRig, type Series } from "./measure.js";
+import type { OneEuroOptions } from "./one-euro.js";
 import { showsCalibration } from "./stencil.js";
 
 /**

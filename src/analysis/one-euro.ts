@@ -1,6 +1,11 @@
 // Casiez, Roussel and Vogel's 1€ filter. Its state is plain data, so that a live window can go back to an earlier one.
 
-import type { OneEuroOptions } from "../math/filters.js";
+export interface OneEuroOptions {
+  /** In Hz, for a signal at rest. Lower takes out more jitter. */
+  readonly cutoff: number;
+  /** How many Hz the cutoff rises for each unit a second of speed. Higher takes out more lag. Default 0. */
+  readonly beta?: number;
+}
 
 /** One number's filter after a reading. */
 export interface OneEuroState {

@@ -1,4 +1,4 @@
-import type { Sampler } from "../rig/core.js";
+import type { Sampler } from "../rig/sampler.js";
 import type { Pose } from "../runtime/pose.js";
 import type { Measure, Numbers } from "./measure.js";
 import type { Span } from "./stencil.js";

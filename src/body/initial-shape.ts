@@ -1,6 +1,6 @@
 import type { Anatomy } from "../anatomy/anatomy.js";
 import type { Limb } from "../anatomy/limbs.js";
-import type { Descriptor, Sides } from "../description/description.js";
+import type { AllSides, Descriptor, Sides } from "../description/description.js";
 import { DEGREE } from "../math/vector.js";
 import { defaultProfiles, descriptorsOf } from "./default-body.js";
 import type { Side } from "./flat-geometry.js";
@@ -12,10 +12,25 @@ export interface Shape {
 }
 
 /** For a bone that the body leaves out, in case it is given a length later. */
-export const PLAIN_SHAPE: Shape = {
+const PLAIN_SHAPE: Shape = {
   descriptors: { left: [{ angle: 90, length: 0.1 }], right: [{ angle: 90, length: 0.1 }] },
   distances: { left: 0.1, right: 0.1 },
 };
+
+/** A solid body's shape may have a front and a back too. */
+export interface BoneShape {
+  readonly descriptors: AllSides<readonly Descriptor[]>;
+  readonly distances: AllSides<number>;
+}
+
+/** A bone's default shape, with the sides that were given in place of its own. */
+export function shapeWith(
+  shape: BoneShape = PLAIN_SHAPE,
+  descriptors?: Partial<BoneShape["descriptors"]>,
+  distances?: Partial<BoneShape["distances"]>,
+): BoneShape {
+  return { descriptors: { ...shape.descriptors, ...descriptors }, distances: { ...shape.distances, ...distances } };
+}
 
 /** Each limb's default shape, by bone. A joint is as thick as the descriptors that were `given` beside it. */
 export function initialShapes(

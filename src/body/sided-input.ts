@@ -1,41 +1,27 @@
-import { checkSides, type Check } from "../description/check-body.js";
-import type { AllSides, Sides } from "../description/description.js";
-import { Cell, Input } from "../stream/input.js";
-import type { Lifetime } from "../stream/lifetime.js";
+import type { Sides } from "../description/description.js";
+import type { Model } from "../description/model.js";
+import { Input } from "../stream/input.js";
+import type { Lifespan } from "../stream/lifetime.js";
 import { sameData } from "../stream/same-data.js";
-import type { AnyStream, Stream } from "../stream/stream.js";
-
-export type SidesCell<T> = Cell<AllSides<T>, Partial<AllSides<T>>, Partial<AllSides<T>>>;
-
-export function sidesCell<T>(
-  lifetime: Lifetime,
-  initial: AllSides<T>,
-  check: Check<T>,
-  owner: string,
-  changed?: (sides: AllSides<T>) => void,
-): SidesCell<T> {
-  return new Cell(lifetime, initial, {
-    check: (edit: Partial<AllSides<T>>) => checkSides(edit, check, owner),
-    merge: (sides, edit) => ({ ...sides, ...edit }),
-    equals: sameData,
-    changed,
-  });
-}
+import type { Signal } from "../stream/signal.js";
+import type { Stream } from "../stream/stream.js";
 
 /** The stream of a bone's or a joint's points on each side. `set` takes the settings they follow from, by side. */
 export class SidedInput<Points, Setting> extends Input<Sides<Points>, Partial<Sides<Setting>>> {
   /** The descriptors of a bone, or the distances of a joint. */
   readonly settings$: Stream<Sides<Setting>>;
+  private points$: Stream<Sides<Points>>;
 
-  /** @internal `points` reads the values of `sources`. */
+  /** @internal `current` gives the points' stream for the present tree, or nothing once the bone is removed. */
   constructor(
-    lifetime: Lifetime,
+    lifetime: Lifespan,
     private readonly settings: Input<Sides<Setting>, Partial<Sides<Setting>>>,
-    sources: readonly AnyStream[],
-    private readonly points: () => Sides<Points>,
+    model$: Stream<Model>,
+    private readonly current: () => Stream<Sides<Points>> | undefined,
   ) {
-    super(lifetime, sameData, [settings, ...sources]);
+    super(lifetime, sameData, [model$]);
     this.settings$ = settings;
+    this.points$ = current()!;
   }
 
   set(edit: Partial<Sides<Setting>>): void {
@@ -43,7 +29,12 @@ export class SidedInput<Points, Setting> extends Input<Sides<Points>, Partial<Si
   }
 
   /** @internal */
-  compute(): Sides<Points> {
-    return this.points();
+  choose(): Signal<unknown> {
+    return (this.points$ = this.current() ?? this.points$).signal;
+  }
+
+  /** @internal */
+  compute([, points]: readonly [Model, Sides<Points>]): Sides<Points> {
+    return points;
   }
 }

@@ -18,7 +18,7 @@ export interface Kind<AnyBody, Shape, Vector> {
 
 /** Each bone is a capsule. */
 export const SOLID: Kind<Body3d, Capsule, Vec3> = {
-  shapeOf: (body, { name }) => body.capsule(name) as Stream<Capsule>,
+  shapeOf: (body, limb) => body.capsuleOf(limb),
   boxOf: ({ from, to, radius }) => [
     from.map((own, axis) => Math.min(own, to[axis]) - radius),
     from.map((own, axis) => Math.max(own, to[axis]) + radius),

@@ -1,7 +1,6 @@
 // The meshes that go into a GLB or an OBJ.
 
 import { AROUND } from "../body/solid/rings.js";
-import { Solid } from "../body/solid/solid.js";
 import { Body3d, thickBones3d } from "../body/solid/thick-bones-3d.js";
 import type { Topology } from "../body/solid/topology.js";
 import type { Body } from "../body/thick-bones.js";
@@ -38,11 +37,11 @@ export function withPlainMeshes(model: Model, leaveOut: boolean): Model {
 
 /** Bound in the rest pose, at the lengths that the bones have been given. */
 export function bodyAsSkin(given: Body | Body3d): SkinnedBody {
-  const { armature, shape, rig } = solidOf(given);
-  const bound = new Pose(armature.model);
-  for (const [node, { rest, boneLength, vectorLengths }] of rig.core.pose.edits)
-    bound.setEdits(node, { ...initialEdits(armature.model.nodes[node]), rest, boneLength, vectorLengths });
-  const solid = new Solid(armature, shape, bound);
+  const { model, pose } = given.rig.core;
+  const bound = new Pose(model);
+  for (const [node, { rest, boneLength, vectorLengths }] of pose.edits)
+    bound.setEdits(node, { ...initialEdits(model.nodes[node]), rest, boneLength, vectorLengths });
+  const solid = solidOf(given).solidIn(bound);
   solid.update();
   const { nodes, weights } = carriersOf(solid.topology);
   const places = new Map([...new Set(nodes)].sort((a, b) => a - b).map((node, place) => [node, place]));

@@ -3,9 +3,12 @@ import { PAUSE } from "../analysis/live-window.js";
 import { checkFields, checkName, checkPositive, PROPERTIES } from "../description/check-values.js";
 import type { ClipDescription } from "../description/description.js";
 import { NameMaker } from "../description/names.js";
-import { isControlled } from "../description/queries.js";
+import type { Control } from "../rig/control.js";
+import { clipDescription } from "../rig/edits/clips.js";
+import type { RigNode } from "../rig/node.js";
+import { perModel } from "../rig/per-model.js";
 import { createRig, type Rig } from "../rig/rig.js";
-import type { Pose } from "../runtime/pose.js";
+import { keyOf } from "../runtime/key-of.js";
 
 export interface RecordOptions {
   /** Default "recording". */
@@ -17,7 +20,7 @@ export interface RecordOptions {
 }
 
 export interface Recorder {
-  /** Ends the recording. Pass the clip to `withClip`. */
+  /** Ends the recording. Pass the clip to `rig.addClip` or to `withClip`. */
   stop(): ClipDescription;
 }
 
@@ -26,10 +29,10 @@ class Keys {
   readonly times: number[] = [];
   readonly values: number[] = [];
 
-  constructor(readonly read: (pose: Pose) => readonly number[]) {}
+  constructor(private readonly read: () => readonly number[]) {}
 
-  add(pose: Pose, time: number, stillUntil: number, always: boolean): void {
-    const numbers = this.read(pose);
+  add(time: number, stillUntil: number, always: boolean): void {
+    const numbers = this.read();
     const last = this.values.slice(-numbers.length);
     if (!always && numbers.every((value, i) => value === last[i])) return;
     if (this.times.at(-1)! < stillUntil) this.push(stillUntil, last);
@@ -42,7 +45,7 @@ class Keys {
   }
 }
 
-/** Records whatever moves a rig, by the wall clock: its controls, and the nodes that they do not move. */
+/** Records whatever moves a rig, by the wall clock: its controls, and all else that moves its nodes. */
 export function record(rig: Rig, options: RecordOptions = {}): Recorder {
   const {
     name = "recording",
@@ -51,20 +54,17 @@ export function record(rig: Rig, options: RecordOptions = {}): Recorder {
   } = checkFields(options, ["name", "fps", "scheduler"], "the recording's options");
   checkName(name, "the recording's name");
   checkPositive(fps, "fps");
-  const { model, pose } = rig.core;
-  const curves = model.controls.flatMap(({ name: control, mimic }, i) =>
-    mimic ? [] : [{ control, keys: new Keys((own) => [own.controlValue(i)]) }],
-  );
-  const tracks = model.nodes.flatMap(({ name: node, rest }, i) =>
-    isControlled(model, i)
-      ? []
-      : PROPERTIES.map((property) => ({
-          node,
-          property,
-          rest: rest[property],
-          keys: new Keys((own) => own.local(i)[property]),
-        })),
-  );
+  const curves = new Map<Control, Keys>();
+  const tracks = new Map<RigNode, Keys[]>();
+  /** The keys of all that is in the tree now. What was added since the last call starts its own. */
+  const present = perModel(rig.core, (): Keys[] => [
+    ...rig.controls
+      .filter(({ mimics }) => mimics === null)
+      .map((control) => curves.set(control, curves.get(control) ?? new Keys(() => [control.value])).get(control)!),
+    ...rig.nodes.flatMap((node) => tracks.set(node, tracks.get(node) ?? keysOf(node)).get(node)!),
+  ]);
+  const keysOf = (node: RigNode): Keys[] =>
+    PROPERTIES.map((property) => new Keys(() => keyOf(rig.core.pose, node.index)[property]));
   const began = scheduler.now();
   let [lastKey, lastChange] = [-Infinity, 0];
   /** Takes the end of a burst, whose last change came too soon for a key of its own. */
@@ -73,8 +73,7 @@ export function record(rig: Rig, options: RecordOptions = {}): Recorder {
     pending?.unsubscribe();
     pending = null;
     if (time <= lastKey) return;
-    for (const { keys } of [...curves, ...tracks])
-      keys.add(pose, time, time - lastKey > 2 * PAUSE ? time - 1 / fps : lastKey, always);
+    for (const keys of present()) keys.add(time, time - lastKey > 2 * PAUSE ? time - 1 / fps : lastKey, always);
     lastKey = time;
   };
   const now = (): number => (scheduler.now() - began) / 1000;
@@ -96,10 +95,17 @@ export function record(rig: Rig, options: RecordOptions = {}): Recorder {
       return (clip = {
         name,
         fps,
-        curves: curves.map(({ control, keys }) => ({ control, ...packed(keys) })),
-        tracks: tracks
-          .filter(({ rest, keys }) => keys.values.some((value, i) => value !== rest[i % rest.length]))
-          .map(({ node, property, keys }) => ({ node, property, ...packed(keys) })),
+        curves: rig.controls.flatMap((control) =>
+          curves.has(control) ? { control: control.name, ...packed(curves.get(control)!) } : [],
+        ),
+        tracks: rig.nodes.flatMap((node) => {
+          const { rest } = rig.core.pose.editsOf(node.index);
+          return PROPERTIES.flatMap((property, part) => {
+            const keys = tracks.get(node)![part];
+            const isAtRest = keys.values.every((value, i) => value === rest[property][i % rest[property].length]);
+            return isAtRest ? [] : { node: node.name, property, ...packed(keys) };
+          });
+        }),
       });
     },
   };
@@ -107,13 +113,14 @@ export function record(rig: Rig, options: RecordOptions = {}): Recorder {
 
 /** A new rig with one more clip, which it starts on. Nothing is set on it, since that would hide the clip. */
 export function withClip(rig: Rig, clip: ClipDescription): Rig {
+  const added = clipDescription(clip);
   const { pose, ...description } = rig.core.describe();
-  const name = new NameMaker(rig.clips.map((own) => own.name)).make(checkName(clip?.name, "a clip's name"));
+  const name = new NameMaker(rig.clips.map((own) => own.name)).make(added.name);
   return createRig({
     ...description,
     name: rig.name,
     warnings: rig.warnings,
-    clips: [...(description.clips ?? []), { ...clip, name }],
+    clips: [...(description.clips ?? []), { ...added, name }],
     pose: { clip: name, bones: pose?.bones },
   });
 }

@@ -26,24 +26,3 @@ export function zeroPhaseButterworth(values: readonly number[], cutoff: number, 
     .reverse()
     .slice(padding, padding + values.length);
 }
-
-export interface OneEuroOptions {
-  /** In Hz, for a signal at rest. Lower takes out more jitter. */
-  readonly cutoff: number;
-  /** How many Hz the cutoff rises for each unit a second of speed. Higher takes out more lag. Default 0. */
-  readonly beta?: number;
-}
-
-/** Casiez, Roussel and Vogel's 1€ filter, for one number. Times must rise. */
-export function oneEuro({ cutoff, beta = 0 }: OneEuroOptions): (time: number, value: number) => number {
-  let last: { time: number; value: number; speed: number } | null = null;
-  return (time, value) => {
-    if (last) {
-      const step = time - last.time;
-      const share = (frequency: number): number => 1 / (1 + 1 / (2 * Math.PI * frequency * step));
-      const speed = last.speed + share(1) * ((value - last.value) / step - last.speed);
-      last = { time, speed, value: last.value + share(cutoff + beta * Math.abs(speed)) * (value - last.value) };
-    }
-    return (last ??= { time, value, speed: 0 }).value;
-  };
-}

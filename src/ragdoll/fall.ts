@@ -25,6 +25,8 @@ export interface Limp {
  * their lengths.
  */
 export class Fall {
+  /** How it lay one step ago, which tells its velocities. */
+  beforeLastStep: Limp | null = null;
   private readonly nodes = new Map<number, Partial<Placement>>();
   private readonly controls = new Map<number, number>();
   private readonly tops = new Map<number, Frame>();
@@ -84,6 +86,7 @@ export class Fall {
         this.simulation.lead(link, blend(from, to, step / steps));
         this.led.set(link, to);
       }
+      if (step === steps) this.beforeLastStep = this.read();
       this.simulation.step();
       if (this.controls.size > 0) this.readers.forEach((read) => read());
     }

@@ -27,7 +27,7 @@ import { Cell } from "../stream/input.js";
 import { Lifetime } from "../stream/lifetime.js";
 import type { Stream } from "../stream/stream.js";
 import { loadRapier, type Rapier } from "./engine.js";
-import { Fall, type Limp } from "./fall.js";
+import { Fall } from "./fall.js";
 import { limpDriver, type Limpness } from "./limp-driver.js";
 import { linkUp } from "./links.js";
 import { settingFor, type Surroundings } from "./setting.js";
@@ -76,8 +76,6 @@ export class Ragdoll {
     elapsed: number;
     steps: number;
     recovery: [from: number, seconds: number] | null;
-    /** How it lay before its last steps, and how many seconds those took. */
-    before: { limp: Limp; seconds: number } | null;
   } | null = null;
 
   /** @internal */
@@ -143,7 +141,6 @@ export class Ragdoll {
     const due = Math.floor((run.elapsed += seconds) / run.step + 1e-6);
     const progress = run.recovery ? (run.elapsed - run.recovery[0] + 1e-9) / run.recovery[1] : 0;
     if (progress >= 1) return batch(() => (this.stop(), this.now.set(null)));
-    if (due > run.steps) run.before = { limp: run.fall.read(), seconds: (due - run.steps) * run.step };
     run.fall.step(due - run.steps);
     run.steps = due;
     const state = run.recovery ? "recovering" : run.fall.simulation.isResting ? "resting" : "falling";
@@ -177,7 +174,6 @@ export class Ragdoll {
         elapsed: 0,
         steps: 0,
         recovery: null,
-        before: null,
       };
       this.now.set({ limp: fall.read(), weight, state });
       rig.core.attachDriver(
@@ -196,9 +192,9 @@ export class Ragdoll {
     if (!run || !now || this.lifetime.ended) return;
     if (options.from !== undefined && !rig.core.model.nodeIndex.has(options.from))
       return batch(() => (this.stop(), this.now.set(null)));
-    const { limp, seconds } = run.before ?? { limp: now.limp, seconds: MOMENT };
+    const limp = run.fall.beforeLastStep ?? now.limp;
     const earlier = rig.core.sampler().drivenBy(limpDriver(() => ({ limp, weight: now.weight })));
-    this.start(earlier.poseAt(rig.time.value), seconds, now.weight, run.recovery ? "recovering" : "falling");
+    this.start(earlier.poseAt(rig.time.value), run.step, now.weight, run.recovery ? "recovering" : "falling");
     this.run!.recovery = run.recovery && [run.recovery[0] - run.elapsed, run.recovery[1]];
   }
 

@@ -21,7 +21,7 @@ export function shapesOf(pose: Pose, body: Body3d | null): Shape[] {
     return body.limbs.map((limb) => ({
       node: bones[limb.bone].node,
       limb,
-      capsule: capsuleOf(limb, boneIn(pose, limb.bone), body.flesh),
+      capsule: capsuleOf(limb, boneIn(pose, limb.bone), body.inputs),
     }));
   return nodes.flatMap(({ mesh }, node) => {
     if (mesh === null) return [];

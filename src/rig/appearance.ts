@@ -2,7 +2,6 @@
 
 import type { Model, NodeModel } from "../description/model.js";
 import { pathTo, resolveSteps } from "../description/queries.js";
-import { memoised } from "../math/memoised.js";
 import { applySteps } from "../math/steps.js";
 import { IDENTITY, matrixOf, unsigned, type Mat4 } from "../math/transform.js";
 import type { Vec3 } from "../math/vector.js";
@@ -12,6 +11,7 @@ import type { Stream } from "../stream/stream.js";
 import { Switched } from "../stream/switched.js";
 import { controlAt } from "./control.js";
 import type { Member } from "./member.js";
+import { perModel } from "./per-model.js";
 import type { RigState } from "./rig-state.js";
 
 export function weightsOf(state: RigState, node: Member): Stream<readonly number[]> {
@@ -64,8 +64,8 @@ interface Formula<T> {
 
 /** An edit of the tree may put other commands above the node, so the formula is made for each model. */
 function overControls<T>(state: RigState, node: Member, formulaOf: (model: Model) => Formula<T>): Stream<T> {
-  const streamOf = memoised((): Stream<T> => {
-    const { controls, compute } = formulaOf(node.pose.model);
+  const streamOf = perModel(state, (): Stream<T> => {
+    const { controls, compute } = formulaOf(node.model);
     const sources = controls.flatMap((control) =>
       control === null || !node.isInTree ? [] : controlAt(state, control),
     );

@@ -29,10 +29,10 @@ export class Control extends Input<number> {
     private readonly state: RigState,
     private readonly member: Member,
   ) {
-    const { controls } = member.pose.model;
+    const { controls } = member.model;
     const control = controls[member.index];
     const requested$ = new Derived(member, [state.changes$], () =>
-      member.pose.requestedValue(leaderOf(member.pose.model.controls, member.index)),
+      member.pose.requestedValue(leaderOf(member.model.controls, member.index)),
     );
     super(member, Object.is, [requested$]);
     ({ name: this.name, unit: this.unit, min: this.min, max: this.max, initial: this.initial } = control);

@@ -7,6 +7,7 @@ import { listedClips } from "./edits/clips.js";
 import { Interpolator } from "./interpolator.js";
 import type { Member } from "./member.js";
 import { nodeAt, type RigNode } from "./node.js";
+import { perModel } from "./per-model.js";
 import type { RigState } from "./rig-state.js";
 import { Transformation } from "./transformation.js";
 
@@ -25,23 +26,19 @@ export class Handles {
   private readonly transformationsOf = memoised<Member, Map<string, Transformation>>(() => new Map());
 
   constructor(private readonly state: RigState) {
-    const perModel = <T>(make: (model: Model) => T): (() => T) => {
-      const made = memoised(make);
-      return () => made(state.model);
-    };
     const interpolatorOf = memoised(
       (node: RigNode) => new Interpolator(state, state.model.nodes[node.index].interpolator!.id, node),
     );
-    this.nodes = perModel(({ nodes }) => nodes.map((_, index) => nodeAt(state, index)));
-    this.bones = perModel(({ bones }) => bones.map((_, index) => boneAt(state, index)));
-    this.controls = perModel(({ controls }) => controls.map((_, index) => controlAt(state, index)));
-    this.interpolators = perModel(({ nodes }) =>
+    this.nodes = perModel(state, ({ nodes }) => nodes.map((_, index) => nodeAt(state, index)));
+    this.bones = perModel(state, ({ bones }) => bones.map((_, index) => boneAt(state, index)));
+    this.controls = perModel(state, ({ controls }) => controls.map((_, index) => controlAt(state, index)));
+    this.interpolators = perModel(state, ({ nodes }) =>
       nodes.flatMap(({ interpolator }, index) =>
         interpolator?.follows === null ? interpolatorOf(nodeAt(state, index)) : [],
       ),
     );
-    this.clips = perModel(listedClips);
-    this.locations = perModel(locateTransformations);
+    this.clips = perModel(state, listedClips);
+    this.locations = perModel(state, locateTransformations);
   }
 
   transformation(id: string): Transformation {

@@ -83,7 +83,7 @@ class ScheduleInput extends Input<Schedule, Partial<Schedule>> {
   }
 
   set(edit: Partial<Schedule>): void {
-    const { keys } = this.node.pose.model.nodes[this.node.index].interpolator!;
+    const { keys } = this.node.model.nodes[this.node.index].interpolator!;
     this.submit(checkSchedule(edit, keys.length, `interpolator ${show(this.id)}`));
   }
 

@@ -1,5 +1,6 @@
 import { RigError, show } from "../description/errors.js";
 import type { Kind } from "../description/matching.js";
+import type { Model } from "../description/model.js";
 import type { Pose } from "../runtime/pose.js";
 import type { Lifespan, Lifetime, Watched } from "../stream/lifetime.js";
 
@@ -32,8 +33,12 @@ export class Member implements Lifespan {
     return this.outside ?? this.owner.pose;
   }
 
+  get model(): Model {
+    return this.pose.model;
+  }
+
   get name(): string {
-    return this.pose.model[this.kind][this.index].name;
+    return this.model[this.kind][this.index].name;
   }
 
   get isInTree(): boolean {
@@ -63,7 +68,7 @@ export class Member implements Lifespan {
 
   endedError(): Error {
     if (this.owner.lifetime.ended) return this.owner.lifetime.endedError();
-    return new RigError(`${this.title} has been removed`, { file: this.pose.model.name });
+    return new RigError(`${this.title} has been removed`, { file: this.model.name });
   }
 
   track(stream: Watched, watched: boolean): void {

@@ -44,7 +44,7 @@ export class RigNode extends Input<Transform, TransformEdit> {
     /** @internal */ readonly member: Member,
   ) {
     super(member, sameTransform);
-    ({ name: this.name, point: this.point } = member.pose.model.nodes[member.index]);
+    ({ name: this.name, point: this.point } = member.model.nodes[member.index]);
   }
 
   /** Its place in `rig.nodes` and in `rig.worldMatrices()`, which an edit of the tree may change. -1 once removed. */
@@ -54,12 +54,12 @@ export class RigNode extends Input<Transform, TransformEdit> {
 
   /** In this node's frame. Its arrays are the rig's own, for a renderer to use in place: never write to them. */
   get mesh(): Mesh | null {
-    const { nodes, meshes } = this.member.pose.model;
+    const { nodes, meshes } = this.member.model;
     return meshes[nodes[this.member.index].mesh ?? -1] ?? null;
   }
 
   get skin(): Skin | null {
-    const { nodes, skins } = this.member.pose.model;
+    const { nodes, skins } = this.member.model;
     return skins[nodes[this.member.index].skin ?? -1] ?? null;
   }
 

@@ -186,7 +186,7 @@ export class Rig {
 
   /** A clip's keys as plain data of your own, by its name or `#index`. Any rig with those nodes can take it. */
   getClip(name: string): ClipDescription {
-    return plainClip(this.state.model, this.clipNamed(name)!);
+    return plainClip(this.state.model, findClip(this.state.model, name, { file: this.name }));
   }
 
   /** Adds a clip, bound to nodes and controls by their names. It plays once `clip` or a layer names it. */

@@ -30,7 +30,7 @@ export class Deformer implements Mesher {
   private readonly pipelines: Pipeline[];
 
   constructor(
-    private readonly pose: Pose,
+    public pose: Pose,
     private readonly node: number,
     method: SkinningMethod,
     withNormals: boolean,

@@ -2,10 +2,11 @@ import { checkFinish } from "../description/check-finish.js";
 import { checkBoolean, checkChoice, checkFields } from "../description/check-values.js";
 import { RigError, show } from "../description/errors.js";
 import type { Model } from "../description/model.js";
+import { perModel } from "../rig/per-model.js";
 import type { Rig } from "../rig/rig.js";
 import { Lifetime } from "../stream/lifetime.js";
 import { Deformer } from "./deformer.js";
-import { LiveMesh } from "./live-mesh.js";
+import { LiveMesh, MeshSource } from "./live-mesh.js";
 import { SKINNING_METHODS, type SkinningMethod } from "./skinning.js";
 
 export interface PosedMeshOptions {
@@ -17,17 +18,15 @@ export interface PosedMeshOptions {
 
 /** The stream of a node's mesh in the world, after its morph targets, its skin and its subdivision. */
 export function posedMesh(rig: Rig, node: string, options: PosedMeshOptions = {}): LiveMesh {
-  const { index, mesh } = rig.node(node);
+  const { member, mesh } = rig.node(node);
   const { skinning = "linear", normals = true } = checkFields(options, ["skinning", "normals"], "the mesh's options");
   if (!mesh) throw new RigError(`node ${show(node)} has no mesh`, { file: rig.name });
   checkFinish(rig.core.model);
-  const deformer = new Deformer(
-    rig.core.pose,
-    index,
-    checkChoice(skinning, SKINNING_METHODS, "skinning"),
-    checkBoolean(normals, "normals"),
-  );
-  return new LiveMesh(new Lifetime(rig.lifetime), [rig.core.changes$], deformer);
+  const method = checkChoice(skinning, SKINNING_METHODS, "skinning");
+  checkBoolean(normals, "normals");
+  const deformer = perModel(member, () => new Deformer(member.pose, member.index, method, normals));
+  const source = new MeshSource(() => Object.assign(deformer(), { pose: member.pose }));
+  return new LiveMesh(new Lifetime(member), [rig.core.changes$], source);
 }
 
 /** Whether a node's mesh is more than its own vertices, moved by its matrix. */

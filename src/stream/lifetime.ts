@@ -55,3 +55,15 @@ export class Lifetime implements Lifespan {
     else console.warn("rigstream: a feed failed, and nothing is subscribed to errors$:", error);
   }
 }
+
+/** Ends as soon as either does. `inner` must lie within the same rig as `outer`, which then tells it of both ends. */
+export function shorterOf(outer: Lifespan, inner: Lifespan): Lifespan {
+  return {
+    get ended() {
+      return outer.ended || inner.ended;
+    },
+    endedError: () => (outer.ended ? outer : inner).endedError(),
+    track: (stream, watched) => inner.track(stream, watched),
+    report: (error) => inner.report(error),
+  };
+}

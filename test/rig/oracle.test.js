@@ -176,7 +176,7 @@ test("with any clips, layers, controls, edits, constraints and limits, worlds eq
     const oracle = combineLatestTree(rig, ({ index }) => locals[index]).map(record);
     const watched = rig.nodes.filter(({ name }) => nodes[name.slice(1)]?.watched);
     const streams = [
-      ...watched.flatMap((node) => [node.world$, node.local$]),
+      ...watched.flatMap((node) => [node.world$, node.local$, node.position$]),
       ...rig.bones.filter((bone) => watched.includes(bone.node)),
     ];
     const emitted = streams.map(record);
@@ -201,7 +201,14 @@ test("with any clips, layers, controls, edits, constraints and limits, worlds eq
       });
       // The unwatched are read only now and then, so that they also stay stale over several commits.
       const checked = round % 3 === 2 ? rig.nodes : watched;
-      for (const node of checked) expectNear(node.value.matrix, oracle[node.index].at(-1), 1e-3);
+      for (const node of checked) {
+        expectNear(node.position$.value, oracle[node.index].at(-1).slice(12, 15), 1e-3);
+        expectNear(node.value.matrix, oracle[node.index].at(-1), 1e-3);
+      }
+      for (const { value, node, name } of rig.bones.filter((bone) => checked.includes(bone.node))) {
+        const ends = [node, rig.node(name.split("/")[1])].map(({ index }) => oracle[index].at(-1).slice(12, 15));
+        expectNear([value.head, value.tail], ends, 1e-3);
+      }
     }
     expectNear(
       rig.worldMatrices(),

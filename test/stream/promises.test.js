@@ -16,6 +16,8 @@ function everyStreamOf(rig) {
       hand,
       hand.local$,
       hand.world$,
+      hand.position$,
+      rig.structure$,
       rig.bone("fore"),
       rig.transformation("fore"),
     ],
@@ -171,6 +173,15 @@ describe("silence", () => {
     expect([bones.length, nodes.length]).toEqual([1, 2]);
   });
 
+  test("a position is silent while its node only turns", () => {
+    const arm = createArm({ clips: [swing] });
+    const [shoulders, elbows] = ["upper", "fore"].map((name) => record(arm.node(name).position$));
+    arm.node("fore").set({ rotation: 70 });
+    arm.time.set(1);
+    expect(shoulders).toEqual([[0, 0, 0]]);
+    expectNear(elbows, [4, 0, 0, 0, 4, 0]);
+  });
+
   test("derive compares with Object.is unless given equals", () => {
     const x = input(1);
     const parity = (value) => [value % 2];
@@ -294,6 +305,19 @@ describe("safe to re-enter", () => {
     x.set(1);
     expect(log).toEqual(["inside 10", "after 0"]);
     expect(ys).toEqual([0, 10]);
+  });
+
+  test("a subscriber's batch that writes a stream and then reads it does not make it emit a value twice", () => {
+    const arm = createArm({ clips: [swing] });
+    const hand = arm.node("hand");
+    const wrapped$ = derive([hand], (world) => ({ world }));
+    const peek = () => batch(() => (arm.time.set(2), wrapped$.value, arm.time.set(1)));
+    // One looks before the streams have emitted, and one after. So does the batch that starts it all.
+    arm.time.subscribe((time) => time === 1 && peek());
+    const emitted = [hand, wrapped$].map(record);
+    derive([wrapped$], (value) => value).subscribe(() => arm.time.value === 1 && peek());
+    batch(() => (arm.time.set(1), wrapped$.value));
+    expect(emitted.map((values) => values.length)).toEqual([2, 2]);
   });
 
   test("a loop that settles is fine, and one that never does ends in a clear error", () => {

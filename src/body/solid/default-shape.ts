@@ -20,7 +20,10 @@ const SHOULDER_SLOPE = 1.45;
 const SHOULDER_WIDTH = 0.75;
 
 /** The flat body's defaults, by bone, with a trunk that is wider than deep and branches that run smoothly into it. */
-export function defaultShapes(armature: Armature, given: BodySettings["descriptors"]): Map<number, SolidDefaults> {
+export function defaultShapes(
+  armature: Armature,
+  given: ReturnType<BodySettings["descriptors"]>,
+): Map<number, SolidDefaults> {
   const { limbs } = armature;
   const anatomy = anatomyOf(limbs);
   const { trunk, girdles, head } = anatomy;

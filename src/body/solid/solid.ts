@@ -15,7 +15,7 @@ export interface SolidShape {
   readonly mitreLimit: number;
 }
 
-/** The thick-bone mesh of one pose. It rewrites only the tubes and joints whose inputs have changed. */
+/** The thick-bone mesh of one tree. It rewrites only the tubes and joints whose inputs have changed. */
 export class Solid implements Mesher {
   computed = 0;
   mesh!: Mesh;
@@ -29,11 +29,17 @@ export class Solid implements Mesher {
   constructor(
     private readonly armature: Armature,
     private readonly shape: SolidShape,
-    private readonly pose: Pose,
+    public pose: Pose,
   ) {}
 
-  /** Call after changing a bone's entry in the shape. */
-  reshape(bone: number): void {
+  /** The same shape on another pose. */
+  copyFor(pose: Pose): Solid {
+    return new Solid(this.armature, this.shape, pose);
+  }
+
+  reshape(bone: number, descriptors: AllSides<readonly Descriptor[]>, distances: AllSides<number>): void {
+    this.shape.descriptors[bone] = descriptors;
+    this.shape.distances[bone] = distances;
     this.reshaped.add(bone);
   }
 

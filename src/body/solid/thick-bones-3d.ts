@@ -1,31 +1,35 @@
 import type { Limb } from "../../anatomy/limbs.js";
-import { checkDescriptors, checkDistance, type Check } from "../../description/check-body.js";
 import { checkDirection, checkFields, checkVector, refuse } from "../../description/check-values.js";
 import type { AllSides, BodyDescription, Descriptor, VectorLike } from "../../description/description.js";
-import { RigError, show } from "../../description/errors.js";
+import { RigError } from "../../description/errors.js";
 import type { Model } from "../../description/model.js";
 import type { Capsule } from "../../math/capsules.js";
 import { castRay, windingNumber, type Hit } from "../../math/ray.js";
 import { countUpTo } from "../../math/sorted.js";
 import { add, scaled } from "../../math/vector.js";
 import { viewPlane, type View } from "../../math/view.js";
+import type { Bone } from "../../rig/bone.js";
+import { perModel } from "../../rig/per-model.js";
 import type { Rig } from "../../rig/rig.js";
+import type { Pose } from "../../runtime/pose.js";
 import { limbsOf } from "../../runtime/rest-limbs.js";
-import { LiveMesh } from "../../skin/live-mesh.js";
+import { LiveMesh, MeshSource } from "../../skin/live-mesh.js";
 import { Derived } from "../../stream/derive.js";
 import type { Input } from "../../stream/input.js";
 import { Lifetime } from "../../stream/lifetime.js";
 import { Pulse } from "../../stream/pulse.js";
+import { Reflection } from "../../stream/reflection.js";
 import { sameData } from "../../stream/same-data.js";
 import type { Stream } from "../../stream/stream.js";
-import { bodySettings, namedByBone } from "../body-settings.js";
-import { PLAIN_SHAPE } from "../initial-shape.js";
+import { Switched } from "../../stream/switched.js";
+import { BodyInputs } from "../body-inputs.js";
+import { bodySettings, type BodySettings } from "../body-settings.js";
+import { shapeWith, type BoneShape } from "../initial-shape.js";
 import { layOut } from "../layout.js";
-import { sidesCell } from "../sided-input.js";
 import { capsuleOf, type Flesh } from "./capsule.js";
 import { defaultShapes } from "./default-shape.js";
 import { restFrames } from "./rest-frames.js";
-import { Solid, type SolidShape } from "./solid.js";
+import { Solid } from "./solid.js";
 import type { Armature } from "./topology.js";
 
 /**
@@ -35,21 +39,13 @@ export type Body3dOptions = Omit<BodyDescription, "chains">;
 
 type SidesInput<T> = Input<AllSides<T>, Partial<AllSides<T>>>;
 
-/** A rig's solid thick-bone body, and the stream of its closed mesh. */
+/** A rig's solid thick-bone body, and the stream of its closed mesh. It follows edits of the tree. */
 export class Body3d extends LiveMesh {
   /** @internal */
-  readonly armature: Armature;
-  /** @internal */
-  readonly shape: SolidShape;
-  /** @internal */
-  readonly limbs: readonly Limb[];
-  /** @internal */
-  readonly flesh: Flesh;
-  private readonly solid: Solid;
-  private limbOf: Map<number, Limb> | null = null;
+  readonly inputs: BodyInputs;
+  private readonly plan: () => SolidPlan;
+  private readonly solids: MeshSource<Solid>;
   private readonly settings: Body3dOptions;
-  private readonly descriptors: SidesInput<readonly Descriptor[]>[];
-  private readonly distances: SidesInput<number>[];
 
   /** @internal */
   constructor(
@@ -57,70 +53,97 @@ export class Body3d extends LiveMesh {
     options: Body3dOptions,
   ) {
     const given = bodySettings(rig, checkFields(options, ["bones", "joints", "view", "mitre"], "the body's options"));
-    const armature = armatureOf(rig.core.model, given.view);
-    const defaults = defaultShapes(armature, given.descriptors);
-    const initial = <Part extends "descriptors" | "distances">(part: Part): SolidShape[Part] =>
-      rig.bones.map(({ index }) => ({
-        ...(defaults.get(index) ?? PLAIN_SHAPE)[part],
-        ...given[part].get(index),
-      })) as SolidShape[Part];
-    const shape = {
-      descriptors: initial("descriptors"),
-      distances: initial("distances"),
-      mitreLimit: given.mitreLimit,
-    };
-    const solid = new Solid(armature, shape, rig.core.pose);
     const lifetime = new Lifetime(rig.lifetime);
+    const plan = perModel(rig.core, (model) => planSolidBody(model, given));
     const reshaped$ = new Pulse(lifetime);
-    super(lifetime, [rig.core.changes$, reshaped$], solid);
-
-    const cells = <T>(values: AllSides<T>[], check: Check<T>, kind: string): SidesInput<T>[] =>
-      rig.bones.map(({ index, name }) =>
-        sidesCell(lifetime, values[index], check, `${kind} ${show(name)}`, (sides) => {
-          values[index] = sides;
-          solid.reshape(index);
-          reshaped$.fire();
-        }),
-      );
-    this.descriptors = cells(shape.descriptors, checkDescriptors, "bone");
-    this.distances = cells(shape.distances, checkDistance, "joint");
+    /** The bones that have been set since the solid last looked. */
+    const reshaped = new Set<Bone>();
+    const inputs = new BodyInputs(
+      rig,
+      lifetime,
+      (bone) => plan().shapeOf(bone),
+      (bone) => (reshaped.add(bone), reshaped$.fire()),
+    );
+    const solidOf = perModel(rig.core, ({ bones }) => {
+      const [descriptors, distances] = [
+        bones.map((_, i) => inputs.descriptors(i)),
+        bones.map((_, i) => inputs.distances(i)),
+      ];
+      return new Solid(plan().armature, { descriptors, distances, mitreLimit: given.mitreLimit }, rig.core.pose);
+    });
+    const solids = new MeshSource(() => {
+      const solid = solidOf();
+      solid.pose = rig.core.pose;
+      for (const { index } of reshaped)
+        if (index >= 0) solid.reshape(index, inputs.descriptors(index), inputs.distances(index));
+      reshaped.clear();
+      return solid;
+    });
+    super(lifetime, [rig.core.changes$, reshaped$], solids);
+    this.inputs = inputs;
+    this.plan = plan;
+    this.solids = solids;
     this.settings = { view: given.view, mitre: given.mitre };
-    this.armature = armature;
-    this.limbs = armature.limbs;
-    this.flesh = { descriptors: (bone) => shape.descriptors[bone], distances: (bone) => shape.distances[bone] };
-    this.shape = shape;
-    this.solid = solid;
+  }
+
+  /** @internal */
+  get limbs(): readonly Limb[] {
+    return this.plan().armature.limbs;
+  }
+
+  /** @internal The same body on another pose of the rig's present tree. */
+  solidIn(pose: Pose): Solid {
+    return this.solids.updated().copyFor(pose);
   }
 
   /** The bone's descriptors, on its left, right, front and back. */
   bone(name: string): SidesInput<readonly Descriptor[]> {
-    return this.descriptors[this.rig.bone(name).index];
+    return this.inputs.descriptorsOf(this.rig.bone(name));
   }
 
   /** The distances where that bone meets its parent, as fractions of the two bones' mean length. */
   joint(name: string): SidesInput<number> {
-    return this.distances[this.rig.bone(name).index];
+    return this.inputs.distancesOf(this.rig.bone(name));
   }
 
   /** The capsule that stands for a bone in contacts. Null for a bone that has no flesh. */
   capsule(name: string): Stream<Capsule | null> {
     const bone = this.rig.bone(name);
-    const limb = (this.limbOf ??= new Map(this.limbs.map((own) => [own.bone, own]))).get(bone.index);
-    const joints = limb ? [limb, ...limb.children].map((near) => this.distances[near.bone]) : [];
+    const { lifetime } = this.inputs.descriptorsOf(bone);
+    let last: Stream<Capsule | null>;
+    const current = perModel(this.rig.core, () => {
+      const limb = this.plan().limbOf.get(bone.index);
+      if (bone.index >= 0) last = limb ? this.capsuleOf(limb) : new Reflection(lifetime, () => null, Object.is);
+      return last;
+    });
+    current();
+    return new Switched(lifetime, this.rig.core.model$, current, sameData);
+  }
+
+  /** @internal The same for a limb of the present tree. */
+  capsuleOf(limb: Limb): Stream<Capsule> {
+    const { inputs } = this;
+    const { bones } = this.rig;
+    const descriptors = inputs.descriptorsOf(bones[limb.bone]);
+    const joints = [limb, ...limb.children].map(({ bone }) => inputs.distancesOf(bones[bone]));
+    const flesh: Flesh = {
+      descriptors: () => descriptors.value,
+      distances: (bone) => inputs.distancesOf(bones[bone]).value,
+    };
     return new Derived(
       this.lifetime,
-      [bone, this.descriptors[bone.index], ...joints],
-      ([pose]) => (limb ? capsuleOf(limb, pose, this.flesh) : null),
+      [bones[limb.bone], descriptors, ...joints],
+      ([pose]) => capsuleOf(limb, pose, flesh),
       sameData,
     );
   }
 
   /** The runs of vertices that have been rewritten since a value of `revision$`, in order. */
   changedSince(revision: number): { start: number; count: number }[] {
-    this.solid.update();
+    const { tubes, joints } = this.solids.updated().topology;
     const runs: { start: number; count: number }[] = [];
-    for (const { start, count, writtenAt } of [...this.solid.topology.tubes, ...this.solid.topology.joints]) {
-      if (writtenAt <= revision) continue;
+    for (const { start, count, writtenAt } of [...tubes, ...joints]) {
+      if (writtenAt + this.solids.revisionOffset <= revision) continue;
       const last = runs.at(-1);
       if (last && last.start + last.count === start) last.count += count;
       else runs.push({ start, count });
@@ -142,7 +165,7 @@ export class Body3d extends LiveMesh {
     const { positions, indices } = this.buffers().primitives[0];
     const hit = castRay(ray, positions, indices);
     if (!hit) return null;
-    const { tubes, firstIndices } = this.solid.topology;
+    const { tubes, firstIndices } = this.solids.updated().topology;
     const { name } = tubes[countUpTo(firstIndices, hit.corner, (first) => first) - 1].frame.bone;
     return {
       bone: name,
@@ -154,13 +177,27 @@ export class Body3d extends LiveMesh {
 
   /** @internal What `thickBones3d` needs to make this body again. */
   describe(): BodyDescription {
-    const { rig, shape } = this;
-    return {
-      bones: namedByBone(rig, (bone) => shape.descriptors[bone]),
-      joints: namedByBone(rig, (bone) => shape.distances[bone]),
-      ...this.settings,
-    };
+    return { ...this.inputs.describe(), ...this.settings };
   }
+}
+
+/** What follows from the rest pose of one tree. */
+interface SolidPlan {
+  readonly armature: Armature;
+  readonly limbOf: ReadonlyMap<number, Limb>;
+  /** What a bone starts with: the default, under what was given. */
+  shapeOf(bone: number): BoneShape;
+}
+
+function planSolidBody(model: Model, given: BodySettings): SolidPlan {
+  const armature = armatureOf(model, given.view);
+  const [descriptors, distances] = [given.descriptors(), given.distances()];
+  const defaults = defaultShapes(armature, descriptors);
+  return {
+    armature,
+    limbOf: new Map(armature.limbs.map((limb) => [limb.bone, limb])),
+    shapeOf: (bone) => shapeWith(defaults.get(bone), descriptors.get(bone), distances.get(bone)),
+  };
 }
 
 /** Checks a body that was passed as an option beside its rig. */

@@ -1,0 +1,157 @@
+// A flat body for one tree: how its bones are joined into outlines, and the streams that compute those.
+
+import { anatomyOf } from "../anatomy/anatomy.js";
+import type { Limb } from "../anatomy/limbs.js";
+import type { Descriptor, Sides } from "../description/description.js";
+import type { Model } from "../description/model.js";
+import type { Vec2 } from "../math/vector.js";
+import type { ViewPlane } from "../math/view.js";
+import type { Bone } from "../rig/bone.js";
+import { limbsOf } from "../runtime/rest-limbs.js";
+import { Derived } from "../stream/derive.js";
+import type { Lifetime } from "../stream/lifetime.js";
+import { sameData } from "../stream/same-data.js";
+import type { AnyStream, Stream } from "../stream/stream.js";
+import type { BodySettings } from "./body-settings.js";
+import { bisectorPoint, flatten, openJoint, surfacePoint } from "./flat-geometry.js";
+import { initialShapes, shapeWith, type BoneShape } from "./initial-shape.js";
+import { layOut, openingOf, spokeDirection, wedgeDistance, type Layout, type Step, type Wedge } from "./layout.js";
+import { traceOutline, tracePiece, type Outline, type OutlineBone } from "./outline.js";
+
+/** What follows from the rest pose alone. */
+export interface FlatPlan {
+  readonly limbs: readonly Limb[];
+  readonly layout: Layout;
+  /** By bone, the piece of the figure that it belongs to. */
+  readonly parts: ReadonlyMap<number, number>;
+  /** What a bone starts with: the default, under what was given. */
+  shapeOf(bone: number): BoneShape;
+}
+
+export function planFlatBody(model: Model, settings: BodySettings, plane: ViewPlane): FlatPlan {
+  const { view, chains = model.dimensions === 3 || view !== "front" } = settings;
+  const limbs = limbsOf(model);
+  const anatomy = anatomyOf(limbs);
+  // From above, a standing figure's bones are seen end on, and the bisectors between them mean nothing.
+  // Nor do they between a robot's links, whose short offsets zigzag.
+  const boneByBone =
+    (view === "top" && anatomy.trunk.size > 0) || (model.controls.length > 0 && model.dimensions === 3);
+  const continuesChain = ({ parent, siblings }: Limb): boolean =>
+    !boneByBone && parent !== null && siblings.length === 1 && !anatomy.girdles.has(parent);
+  const layout = layOut(limbs, () => plane, chains ? continuesChain : () => true);
+  const [descriptors, distances] = [settings.descriptors(), settings.distances()];
+  const shapes = initialShapes(limbs, anatomy, layout, descriptors);
+  return {
+    limbs,
+    layout,
+    parts: new Map(limbs.map((limb) => [limb.bone, anatomy.parts.get(limb)!])),
+    shapeOf: (bone) => shapeWith(shapes.get(bone), descriptors.get(bone), distances.get(bone)),
+  };
+}
+
+/** A bone with its two inputs, all of which last through edits of the tree. */
+export interface FleshedBone {
+  readonly bone: Bone;
+  readonly descriptors: Stream<Sides<readonly Descriptor[]>>;
+  readonly distances: Stream<Sides<number>>;
+}
+
+export interface FigureOptions {
+  readonly plane: ViewPlane;
+  readonly mitreLimit: number;
+  readonly onCompute?: (part: "bone" | "joint" | "outline", name: string) => void;
+}
+
+export class FlatFigure {
+  /** By bone: its surface points, and the two bisector points at its head. */
+  readonly surfaces: readonly Stream<Sides<readonly Vec2[]>>[];
+  readonly joints: readonly Stream<Sides<Vec2>>[];
+  /** From the farthest to the nearest. */
+  readonly outlines$: Stream<readonly Outline[]>;
+  private readonly pieces: Stream<readonly Vec2[]>[] = [];
+
+  constructor(
+    private readonly lifetime: Lifetime,
+    private readonly plan: FlatPlan,
+    private readonly bones: readonly FleshedBone[],
+    private readonly options: FigureOptions,
+  ) {
+    const { wedges, outlines } = plan.layout;
+    this.surfaces = bones.map((bone) => this.surfaceOf(bone));
+    this.joints = bones.map((bone, index) => this.jointOf(bone, wedges.get(index)));
+    this.outlines$ = new Derived(
+      lifetime,
+      outlines.map((steps) => this.outlineOf(steps)),
+      (traced) => traced.toSorted((a, b) => a.depth - b.depth),
+      sameData,
+    );
+  }
+
+  /** One bone's share of the outline, cut off at the joint points. */
+  pieceOf(limb: Limb): Stream<readonly Vec2[]> {
+    return (this.pieces[limb.bone] ??= this.overBones(
+      [limb, ...limb.children].map(({ bone }) => bone),
+      (known) => tracePiece(limb, this.plan.layout.wedges, known, this.options.plane),
+    ));
+  }
+
+  private surfaceOf({ bone, descriptors }: FleshedBone): Stream<Sides<readonly Vec2[]>> {
+    return this.computed([descriptors, bone], () => {
+      this.options.onCompute?.("bone", bone.name);
+      const flat = flatten(bone.value, this.options.plane);
+      const { left, right } = descriptors.value;
+      return {
+        left: left.map((descriptor) => surfacePoint(flat, "left", descriptor)),
+        right: right.map((descriptor) => surfacePoint(flat, "right", descriptor)),
+      };
+    });
+  }
+
+  private jointOf({ bone, distances }: FleshedBone, wedges: Sides<Wedge> | undefined): Stream<Sides<Vec2>> {
+    const neighbours = wedges ? [wedges.left.to, wedges.right.from] : [];
+    const sources = neighbours.flatMap(({ bone: index, isParent }) => {
+      const other = this.bones[index];
+      return isParent ? [other.bone] : [other.bone, other.distances];
+    });
+    return this.computed([distances, bone, ...sources], () => {
+      this.options.onCompute?.("joint", bone.name);
+      if (!wedges) return openJoint(flatten(bone.value, this.options.plane), distances.value);
+      return { left: this.pointIn(wedges.left), right: this.pointIn(wedges.right) };
+    });
+  }
+
+  private pointIn(wedge: Wedge): Vec2 {
+    const { plane, mitreLimit } = this.options;
+    const { from, to } = wedge;
+    const [a, b] = [from, to].map(({ bone }) => flatten(this.bones[bone].bone.value, plane));
+    const fraction = wedgeDistance(wedge, (bone) => this.bones[bone].distances.value);
+    const direction = spokeDirection(a.direction, from);
+    const angle = openingOf(wedge, direction, spokeDirection(b.direction, to));
+    const joint = from.isParent ? b.head : a.head;
+    return bisectorPoint(joint, direction, angle, (fraction * (a.length + b.length)) / 2, mitreLimit);
+  }
+
+  private outlineOf(steps: readonly Step[]): Stream<Outline> {
+    const first = steps[0].bone;
+    return this.overBones([...new Set(steps.map(({ bone }) => bone))], (known) => {
+      this.options.onCompute?.("outline", this.bones[first].bone.name);
+      return { ...traceOutline(steps, known, this.options.plane), part: this.plan.parts.get(first)! };
+    });
+  }
+
+  private overBones<T>(indices: readonly number[], trace: (known: ReadonlyMap<number, OutlineBone>) => T): Stream<T> {
+    const { bones, surfaces, joints } = this;
+    const sources = indices.flatMap((i) => [bones[i].bone, bones[i].descriptors, surfaces[i], joints[i]]);
+    const entryOf = (index: number): [number, OutlineBone] => {
+      const { bone, descriptors } = bones[index];
+      const [surface, joint] = [surfaces[index].value, joints[index].value];
+      return [index, { name: bone.name, pose: bone.value, descriptors: descriptors.value, surface, joint }];
+    };
+    return this.computed(sources, () => trace(new Map(indices.map(entryOf))));
+  }
+
+  /** `compute` reads the values of `sources`. */
+  private computed<T>(sources: readonly AnyStream[], compute: () => T): Stream<T> {
+    return new Derived(this.lifetime, sources, compute, sameData);
+  }
+}
