@@ -1,5 +1,6 @@
 // The page that `rigstream open` serves, built ahead so that its users need no bundler.
 
+import { rmSync } from "node:fs";
 import { build } from "vite";
 
 await build({
@@ -14,3 +15,5 @@ await build({
     license: { fileName: "LICENSES.md" },
   },
 });
+// tsc type-checks the page's script, and leaves a copy that nothing imports.
+rmSync("dist/workbench/page", { recursive: true, force: true });
