@@ -1,11 +1,14 @@
 import { InvalidArgumentError, Option, type Command } from "commander";
 import { printable, show } from "../description/errors.js";
 import { DEFAULT_LIMITS } from "../description/limits.js";
+import { CLIP_FORMATS, FORMAT_OPTIONS, MODEL_FORMATS, orList } from "../formats/catalog.js";
+import type { FormatOption } from "../formats/format.js";
 import { parseDecimal } from "../formats/numbers.js";
-import { RigError, type Axis, type ReadOptions, type Rig, type TrajectoryOptions } from "../index.js";
+import { RigError, type Axis, type Rig, type TrajectoryOptions } from "../index.js";
 import { AXES, VIEWS } from "../math/view.js";
 import { loadRig } from "../node/index.js";
 
+/** The flags of every command that reads a rig. Those that belong to a format are here too, but have no type. */
 export interface RigFlags {
   clip?: string;
   rest?: boolean;
@@ -15,7 +18,6 @@ export interface RigFlags {
   root?: string[];
   start?: string[];
   up?: Axis;
-  positionChannels?: ReadOptions["positionChannels"];
   limit?: [string, number][];
 }
 
@@ -55,32 +57,52 @@ function assignment(text: string): [string, number] {
   return [text.slice(0, at), number(text.slice(at + 1))];
 }
 
-function packageFolder(text: string): [string, string] {
-  const [, name, folder] = /^([^=]+)=(.+)$/s.exec(text) ?? [];
-  if (name === undefined) throw new InvalidArgumentError("Write it as NAME=FOLDER.");
-  return [name, folder];
+/** Splits at the first `=`, since the value may hold one. `form` shows the user how to write it. */
+function namedText(form: string): (text: string) => [string, string] {
+  return (text) => {
+    const [, name, value] = /^([^=]+)=(.+)$/s.exec(text) ?? [];
+    if (name === undefined) throw new InvalidArgumentError(`Write it as ${form}.`);
+    return [name, value];
+  };
 }
 
-/** Adds a command that reads a rig. */
+function formatFlag({ flag, help, value }: FormatOption): Option {
+  if (value === "pairs") return new Option(flag, `${help}; repeatable`).argParser(repeatable(namedText("NAME=VALUE")));
+  return value === "text" ? new Option(flag, help) : new Option(flag, help).choices(value);
+}
+
+/** The reading options that the formats' own flags stand for. */
+function formatOptionsOf(flags: RigFlags): object {
+  const options: Record<string, unknown> = {};
+  for (const [name, option] of FORMAT_OPTIONS) {
+    const given = (flags as Record<string, unknown>)[formatFlag(option).attributeName()];
+    options[name] = Array.isArray(given) ? Object.fromEntries(given as [string, string][]) : given;
+  }
+  return options;
+}
+
+/** Adds a command that reads a rig. `file` is its argument's form, and `before` any arguments that come first. */
 export function rigCommand(program: Command, name: string, description: string, file = "<file>", before = ""): Command {
-  return program
+  const models = MODEL_FORMATS.map(({ name, extensions = [] }) => {
+    const endings = extensions.map((extension) => `.${extension}`).join(", ");
+    return endings === name ? name : `${name} (${endings})`;
+  });
+  const clips = CLIP_FORMATS.map(({ clipReader }) => `${clipReader.name} (.${clipReader.extensions[0]})`);
+  const command = program
     .command(`${name} ${before}`.trim())
     .description(description)
-    .argument(file, "a BVH, glTF, GLB, URDF, STK .mdl, VirChor XML or .rig.json file")
+    .argument(file, `a model: ${orList(models)}`)
     .optionsGroup("Reading the rig:")
     .option("--clip <name>", 'the clip, by name or "#index" (default: the first)')
     .addOption(new Option("--rest", "no clip: the rest pose").conflicts("clip"))
     .option("--set <control=value>", "set a control, in its own unit; repeatable", repeatable(assignment))
-    .option(
-      "--script <file>",
-      "play an STK articulation file, or a CSV of joint values, as a clip; repeatable",
-      repeatable(String),
-    )
-    .option("--package <name=folder>", "where a ROS package is; repeatable", repeatable(packageFolder))
+    .option("--script <file>", `play ${orList(clips)} as a clip; repeatable`, repeatable(String))
+    .option("--package <name=folder>", "where a ROS package is; repeatable", repeatable(namedText("NAME=FOLDER")))
     .option("--root <folder>", "another folder in which the model may name files; repeatable", repeatable(String))
     .option("--start <id>", "start an interpolator at time 0; repeatable", repeatable(String))
-    .addOption(new Option("--up <axis>", "the up axis, in place of the file's or the guess").choices(AXES))
-    .addOption(new Option("--position-channels <how>", "what BVH positions do to OFFSET").choices(["replace", "add"]))
+    .addOption(new Option("--up <axis>", "the up axis, in place of the file's or the guess").choices(AXES));
+  for (const option of FORMAT_OPTIONS.values()) command.addOption(formatFlag(option));
+  return command
     .option(
       "--limit <name=n>",
       `raise a limit (${Object.keys(DEFAULT_LIMITS).join(", ")}); repeatable`,
@@ -108,7 +130,7 @@ export function withPicture(
   }: { extensions?: string[]; views?: readonly string[]; viewHelp: string },
 ): Command {
   const formats = extensions.map((extension) => extension.toUpperCase()).join(" or ");
-  // This also keeps a slip of the hand from writing a picture over the model.
+  // This also stops a mistyped command from writing a picture over the model.
   const picturePath = (path: string): string => {
     if (extensions.includes(/\.(\w+)$/.exec(path)?.[1].toLowerCase() ?? "svg")) return path;
     throw new InvalidArgumentError(`Only ${formats} is written: end the name in .${extensions.join(" or .")}.`);
@@ -120,11 +142,11 @@ export function withPicture(
 }
 
 export async function openRig(file: string, flags: RigFlags, onRead?: (path: string) => void): Promise<Rig> {
-  const { up, positionChannels, limit = [], script: scripts, root: roots } = flags;
+  const { up, limit = [], script: scripts, root: roots } = flags;
   const packages = Object.fromEntries(flags.package ?? []);
   const rig = await loadRig(file, {
+    ...formatOptionsOf(flags),
     up,
-    positionChannels,
     scripts,
     roots,
     packages,
@@ -146,7 +168,7 @@ export function requireTarget({ node, bone }: SampleFlags): void {
     throw new RigError("say what to plot with --node NAME or --bone NAME; rigstream info FILE lists them");
 }
 
-/** Call when nothing can fail any more, so that bad input gets its one line alone. */
+/** Call this last, so that a command that fails prints its one line of error and no warnings. */
 export function printWarnings(rig: Rig, more: readonly string[] = []): void {
   for (const warning of [...warningsOf(rig), ...more]) console.error(`warning: ${warning}`);
 }

@@ -2,10 +2,14 @@ import { Body3d } from "../body/solid/thick-bones-3d.js";
 import { Body } from "../body/thick-bones.js";
 import { checkChoice, checkFields, checkPositive, refuse } from "../description/check-values.js";
 import { printable, RigError } from "../description/errors.js";
+import { OUTPUTS, type WriteFormat } from "../formats/catalog.js";
+import type { Writer, WriterInputs } from "../formats/format.js";
 import type { Written } from "../formats/writing.js";
 import type { Rig } from "../rig/rig.js";
 import { bodyAsSkin, posedSurfaces, withPlainMeshes } from "./meshes.js";
 import { snapshotOf } from "./snapshot.js";
+
+export type { WriteFormat };
 
 export interface WriteOptions {
   /**
@@ -17,46 +21,36 @@ export interface WriteOptions {
   readonly fps?: number;
 }
 
-/** Each writer loads only when it is needed, after the rig has been read. */
-const WRITERS = {
-  "rig.json": async (rig: Rig, options: WriteOptions): Promise<Written> => {
-    const { description } = snapshotOf(rig, options);
-    const { writeRigJson } = await import("../formats/rig-json/rig-json.js");
-    return { bytes: new TextEncoder().encode(writeRigJson(description)), warnings: [] };
-  },
-  bvh: async (rig: Rig, options: WriteOptions) => {
+/** Makes each view of a rig that a writer can ask for. */
+const INPUTS: { [Kind in keyof WriterInputs]: (rig: Rig, options: WriteOptions) => WriterInputs[Kind] } = {
+  snapshot: snapshotOf,
+  skinned(rig, options) {
     const snapshot = snapshotOf(rig, options);
-    return (await import("../formats/bvh/write-bvh.js")).writeBvh(snapshot);
+    const replacesMeshes = options.body instanceof Body3d || snapshot.model.meshes.length === 0;
+    const body = options.body && replacesMeshes ? bodyAsSkin(options.body) : undefined;
+    return { snapshot: { ...snapshot, model: withPlainMeshes(snapshot.model, body !== undefined) }, body };
   },
-  glb: async (rig: Rig, options: WriteOptions) => {
-    const snapshot = snapshotOf(rig, options);
-    const isMeshed = options.body instanceof Body3d || snapshot.model.meshes.length === 0;
-    const body = options.body && isMeshed ? bodyAsSkin(options.body) : undefined;
-    const model = withPlainMeshes(snapshot.model, body !== undefined);
-    return (await import("../formats/gltf/write-glb.js")).writeGlb({ ...snapshot, model }, body);
-  },
-  xml: async (rig: Rig, options: WriteOptions) => {
-    const snapshot = snapshotOf(rig, options);
-    return (await import("../formats/virchor/write-virchor.js")).writeVirChor(snapshot);
-  },
-  obj: async (rig: Rig, { body }: WriteOptions) => {
-    const surfaces = posedSurfaces(rig, body);
-    return (await import("../formats/obj/write-obj.js")).writeObj(surfaces, rig.core.model);
-  },
+  posed: (rig, { body }) => ({ surfaces: posedSurfaces(rig, body), model: rig.core.model }),
 };
-
-/** Named by their extensions. `xml` is VirChor's. */
-export type WriteFormat = keyof typeof WRITERS;
-export const WRITE_FORMATS = Object.keys(WRITERS) as WriteFormat[];
 
 /** Writes a rig as it is at the call, edits included. What the format cannot hold is named in `warnings`. */
 export async function writeRig(rig: Rig, format: WriteFormat, options: WriteOptions = {}): Promise<Written> {
-  const write = WRITERS[checkChoice(format, WRITE_FORMATS, "the format")];
+  const extensions = OUTPUTS.map(({ extension }) => extension);
+  const { writer } = OUTPUTS[extensions.indexOf(checkChoice(format, extensions, "the format"))];
   const { body, fps } = checkFields(options, ["body", "fps"], "the writing options");
   if (body !== undefined) checkOwnBody(rig, body);
   if (fps !== undefined) checkPositive(fps, "fps");
-  const { bytes, warnings } = await write(rig, options);
+  const { bytes, warnings } = await runWriter(writer, rig, options);
   return { bytes, warnings: warnings.map(printable) };
+}
+
+/** The input is made before the writer's code loads, so that an edit made in the meantime is not written. */
+function runWriter<Kind extends keyof WriterInputs>(
+  writer: Writer<Kind>,
+  rig: Rig,
+  options: WriteOptions,
+): Promise<Written> {
+  return writer.write(INPUTS[writer.input](rig, options));
 }
 
 function checkOwnBody(rig: Rig, body: unknown): void {

@@ -1,5 +1,5 @@
 import { show } from "../description/errors.js";
-import type { Reading } from "./reading.js";
+import type { ReadContext } from "./read-context.js";
 import { lineFinder } from "./text.js";
 
 /** A value in a JSON file, whose getters fail with its path. */
@@ -7,7 +7,7 @@ export class Json {
   constructor(
     readonly value: unknown,
     readonly path: string,
-    private readonly reading: Reading,
+    private readonly context: ReadContext,
   ) {}
 
   get exists(): boolean {
@@ -20,11 +20,11 @@ export class Json {
   }
 
   fail(cause: string): never {
-    return this.reading.fail(undefined, this.path ? `${this.path}: ${cause}` : cause);
+    return this.context.fail(undefined, this.path ? `${this.path}: ${cause}` : cause);
   }
 
   warn(text: string): void {
-    this.reading.warn(undefined, `${this.path}: ${text}`);
+    this.context.warn(undefined, `${this.path}: ${text}`);
   }
 
   get(key: string): Json {
@@ -32,7 +32,7 @@ export class Json {
     return new Json(
       Object.hasOwn(object, key) ? object[key] : undefined,
       this.path ? `${this.path}.${key}` : key,
-      this.reading,
+      this.context,
     );
   }
 
@@ -48,7 +48,7 @@ export class Json {
   items(): Json[] {
     if (!this.exists) return [];
     if (!Array.isArray(this.value)) this.refuse("a list");
-    return this.value.map((item, i) => new Json(item, `${this.path}[${i}]`, this.reading));
+    return this.value.map((item, i) => new Json(item, `${this.path}[${i}]`, this.context));
   }
 
   string(): string {
@@ -88,9 +88,9 @@ export class Json {
   }
 }
 
-export function parseJson(text: string, reading: Reading): Json {
+export function parseJson(text: string, context: ReadContext): Json {
   try {
-    return new Json(JSON.parse(text), "", reading);
+    return new Json(JSON.parse(text), "", context);
   } catch (error) {
     const { message } = error as Error;
     const end = text.trimEnd().length;
@@ -100,8 +100,8 @@ export function parseJson(text: string, reading: Reading): Json {
     const offset = around
       ? text.indexOf(around[2]) + (around[1] ? 10 : 0)
       : Number(/position (\d+)/.exec(message)?.[1] ?? end);
-    if (offset >= end) reading.fail(lineAt(end), "the JSON ends too early; it may be cut short");
-    return reading.fail(
+    if (offset >= end) context.fail(lineAt(end), "the JSON ends too early; it may be cut short");
+    return context.fail(
       lineAt(offset),
       `the JSON is not well formed: ${message.replace(/(, (\.\.\.)?"| (in JSON )?at position)[^]*/, "")}`,
     );

@@ -2,7 +2,7 @@ import type { RigDescription } from "../description/description.js";
 import { show } from "../description/errors.js";
 import type { Material, Mesh, Texture } from "../description/mesh-description.js";
 import { baseName } from "../description/names.js";
-import type { Reading } from "./reading.js";
+import type { ReadContext } from "./read-context.js";
 
 /** Collects a file's meshes, with each material and texture once. */
 export class MeshLibrary {
@@ -10,7 +10,7 @@ export class MeshLibrary {
   private readonly materials = new Map<string, [number, Material]>();
   private readonly textures = new Map<string, [number, Texture]>();
 
-  constructor(private readonly reading: Reading) {}
+  constructor(private readonly context: ReadContext) {}
 
   get description(): Pick<RigDescription, "meshes" | "materials" | "textures"> {
     const listOf = <T>(entries: Map<string, [number, T]>): T[] => Array.from(entries.values(), ([, entry]) => entry);
@@ -36,11 +36,11 @@ export class MeshLibrary {
   ): Promise<number> {
     const key = JSON.stringify([reference, wrap]);
     if (!this.textures.has(key)) {
-      const first = await this.reading.readImage(reference);
+      const first = await this.context.readImage(reference);
       let found = first;
-      for (const ending of endings) if ("problem" in found) found = await this.reading.readImage(reference + ending);
+      for (const ending of endings) if ("problem" in found) found = await this.context.readImage(reference + ending);
       if ("problem" in found && "problem" in first)
-        this.reading.warn(line, `the texture ${show(baseName(reference))} ${first.problem}`);
+        this.context.warn(line, `the texture ${show(baseName(reference))} ${first.problem}`);
       const image = "bytes" in found ? found.bytes : undefined;
       this.textures.set(key, [this.textures.size, { name: baseName(reference), image, wrap }]);
     }

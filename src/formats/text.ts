@@ -37,6 +37,11 @@ function decode(encoding: string, bytes: Uint8Array): string {
   return decoder.decode(bytes, { stream: true }) + decoder.decode();
 }
 
+/** Whether the text opens with control characters, as a binary file does when it is decoded. */
+export function isBinary(text: string): boolean {
+  return /[^\P{Cc}\s]/u.test(text.trimStart().slice(0, 200));
+}
+
 /** Turns offsets in a text into line numbers, counted from 1. Any of CRLF, LF and CR ends a line. */
 export function lineFinder(text: string): (offset: number) => number {
   const starts = Array.from(text.matchAll(/\r\n?|\n/g), (end) => end.index + end[0].length);

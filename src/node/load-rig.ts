@@ -2,8 +2,9 @@ import { createReadStream } from "node:fs";
 import { readFile, stat } from "node:fs/promises";
 import { fileURLToPath } from "node:url";
 import { checkList } from "../description/check-values.js";
-import { readDescription, startReading, type ReadOptions } from "../formats/read.js";
-import type { Reading } from "../formats/reading.js";
+import type { ReadContext } from "../formats/read-context.js";
+import { createReadContext, type ReadOptions } from "../formats/read-options.js";
+import { readDescription } from "../formats/read.js";
 import { rigFromFile } from "../rig/from-file.js";
 import type { Rig } from "../rig/rig.js";
 import { fileError } from "./file-errors.js";
@@ -12,43 +13,43 @@ import { filesOnDisk, type DiskOptions } from "./files-on-disk.js";
 export interface LoadOptions extends ReadOptions, DiskOptions {
   /** STK articulation files, or CSV files of joint values, which become clips. The rig starts on the first of them. */
   readonly scripts?: readonly (string | URL)[];
-  /** @internal Hears of each file that the load looks for. */
+  /** @internal Is called with the path of each file that the load looks for, whether or not it exists. */
   readonly onRead?: (path: string) => void;
 }
 
 /** Reads a file into a live rig. Bad input rejects with a `RigError`. */
 export async function loadRig(file: string | URL, options: LoadOptions = {}): Promise<Rig> {
   const { packages, roots, scripts = [], onRead, ...shared } = options;
-  const { limits } = startReading(shared);
+  const { limits } = createReadContext(shared);
   const read = async (location: string | URL): Promise<{ name: string; source: Uint8Array }> => {
     const name = typeof location === "string" ? location : fileURLToPath(location);
     onRead?.(name);
     try {
-      return { name, source: await readWithinLimit(name, startReading({ name, limits })) };
+      return { name, source: await readWithinLimit(name, createReadContext({ name, limits })) };
     } catch (error) {
       throw fileError("read", name, error);
     }
   };
   const { name, source } = await read(file);
-  const parsing = {
+  const parseOptions = {
     ...shared,
     name: shared.name ?? name,
     scripts: await Promise.all(checkList(scripts, "scripts").map(read)),
   };
   return rigFromFile(
-    await readDescription(source, parsing, filesOnDisk(name, { packages, roots }, limits.bytes, onRead)),
+    await readDescription(source, parseOptions, filesOnDisk(name, { packages, roots }, limits.bytes, onRead)),
   );
 }
 
-async function readWithinLimit(path: string, reading: Reading): Promise<Uint8Array> {
-  const facts = await stat(path);
-  reading.enforce("bytes", facts.size);
-  if (facts.isFile()) return readFile(path);
+async function readWithinLimit(path: string, context: ReadContext): Promise<Uint8Array> {
+  const stats = await stat(path);
+  context.enforce("bytes", stats.size);
+  if (stats.isFile()) return readFile(path);
   // A pipe has no size to check beforehand.
   const chunks: Buffer[] = [];
   let size = 0;
   for await (const chunk of createReadStream(path) as AsyncIterable<Buffer>) {
-    reading.enforce("bytes", (size += chunk.length));
+    context.enforce("bytes", (size += chunk.length));
     chunks.push(chunk);
   }
   return Buffer.concat(chunks);

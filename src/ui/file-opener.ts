@@ -1,14 +1,15 @@
 import { count, RigError } from "../description/errors.js";
 import { baseName } from "../description/names.js";
+import { MODEL_FORMATS, orList } from "../formats/catalog.js";
 import type { ReadOptions } from "../formats/read.js";
 import { html } from "../render/dom/elements.js";
 import type { Rig } from "../rig/rig.js";
 import { chosenFrom, droppedOn, isCompanion, readFiles, type Chosen } from "./read-files.js";
 
 export interface OpenerOptions {
-  readonly reading: Omit<ReadOptions, "name">;
+  readonly readOptions: Omit<ReadOptions, "name">;
   readonly onOpen: (rig: Rig) => void;
-  /** With "" once there is none. */
+  /** Gets an error's message, or "" when a file opens and the last error no longer applies. */
   readonly onProblem: (message: string) => void;
   /** Whether files are being dragged over the page. */
   readonly onHover: (isOver: boolean) => void;
@@ -18,7 +19,7 @@ export interface OpenerOptions {
 
 /** Buttons to choose files or a folder, a progress bar, and the whole page as a drop target until `signal` aborts. */
 export function fileOpener(
-  { reading, onOpen, onProblem, onHover, current }: OpenerOptions,
+  { readOptions, onOpen, onProblem, onHover, current }: OpenerOptions,
   signal: AbortSignal,
 ): HTMLElement[] {
   const progress = html("progress", { "aria-label": "Loading", hidden: "", style: "vertical-align: middle" });
@@ -39,7 +40,7 @@ export function fileOpener(
       const all = files.every(isCompanion)
         ? [...before.filter((old) => !files.some(({ path }) => path === old.path)), ...files]
         : files;
-      const rig = await readFiles(all, reading, (share) =>
+      const rig = await readFiles(all, readOptions, (share) =>
         share < 1 ? (progress.value = share) : progress.removeAttribute("value"),
       );
       if (newest !== choosing || signal.aborted) return;
@@ -74,7 +75,11 @@ export function fileOpener(
   const buttons = [false, true].map((isFolder) => {
     const button = html(
       "button",
-      { type: "button", style: "font: inherit; padding: 3px 10px; margin-right: 6px" },
+      {
+        type: "button",
+        title: orList(MODEL_FORMATS.map(({ name }) => name)),
+        style: "font: inherit; padding: 3px 10px; margin-right: 6px",
+      },
       isFolder ? "Open a folder…" : "Open a file…",
     );
     button.onclick = () => Object.assign(chooser, { webkitdirectory: isFolder }).click();

@@ -1,5 +1,6 @@
 import { RigError } from "../description/errors.js";
-import { startReading, type ReadOptions } from "../formats/read.js";
+import { clipFormatForPath, isSideFileName, modelFormatForPath } from "../formats/catalog.js";
+import { createReadContext, type ReadOptions } from "../formats/read-options.js";
 import { parseRig } from "../rig/parse-rig.js";
 import type { Rig } from "../rig/rig.js";
 
@@ -9,15 +10,31 @@ export interface Chosen {
   readonly file: File;
 }
 
-const SCRIPT = /\.(sama|acma|fma|gvma|lvma|mima|plcma|shma|tma|csv|tsv)$/i;
-const SIDE_FILE = /\.(bin|stl|obj|mtl|dae|png|jpe?g|webp|bmp|tga|ppm|rgb)$|^package\.xml$/i;
-/** In a folder, the earlier kinds are the likelier to be the model. */
-const MODELS = [/\.rig\.json$/i, /\.(urdf|mdl|gltf|glb|bvh)$/i, /\.xml$/i];
-const MOST_FILES = 20_000;
+const MAX_FILES = 20_000;
+const PRIORITIES = ["high", "normal", "low", "unknown"];
 
-/** Whether a file goes with a model, rather than being one. */
+/** Whether a file goes with a model, as its script or side file, rather than being one. */
 export function isCompanion({ file }: Chosen): boolean {
-  return SCRIPT.test(file.name) || SIDE_FILE.test(file.name);
+  return clipFormatForPath(file.name) !== undefined || isSideFileName(file.name);
+}
+
+/** A table that merely lies in the model's folder may be about anything, and must not keep the model from opening. */
+function isScript({ path }: Chosen): boolean {
+  const format = clipFormatForPath(path);
+  return format !== undefined && !(format.priority === "low" && path.includes("/"));
+}
+
+/** Picks by the format's priority, then the file nearest the top of the folder, then by name. */
+function likeliestModel(chosen: readonly Chosen[]): Chosen {
+  const rank = ({ path }: Chosen): number => {
+    const format = modelFormatForPath(path);
+    return PRIORITIES.indexOf(format ? (format.priority ?? "normal") : "unknown");
+  };
+  const depth = ({ path }: Chosen): number => path.split("/").length;
+  const models = chosen.filter((own) => !isCompanion(own));
+  return (
+    models.sort((a, b) => rank(a) - rank(b) || depth(a) - depth(b) || a.path.localeCompare(b.path))[0] ?? chosen[0]
+  );
 }
 
 export function chosenFrom(files: FileList | null): Chosen[] {
@@ -30,8 +47,8 @@ export async function droppedOn({ items, files }: DataTransfer): Promise<Chosen[
   if (!entries.some(({ isDirectory }) => isDirectory)) return chosenFrom(files);
   const found: Chosen[] = [];
   for (const entry of entries) {
-    if (entries.length > MOST_FILES)
-      throw new RigError(`the folder has more than ${MOST_FILES} files; drop the model's own`);
+    if (entries.length > MAX_FILES)
+      throw new RigError(`the folder has more than ${MAX_FILES} files; drop the model's own`);
     if (entry.isFile) {
       found.push({
         path: entry.fullPath.slice(1),
@@ -59,18 +76,12 @@ export async function readFiles(
   options: Omit<ReadOptions, "name">,
   onProgress: (share: number) => void,
 ): Promise<Rig> {
-  const rank = ({ path }: Chosen): number =>
-    100 * (MODELS.findIndex((kind) => kind.test(path)) + 1 || 9) + path.split("/").length;
-  const model =
-    chosen.filter((own) => !isCompanion(own)).sort((a, b) => rank(a) - rank(b) || a.path.localeCompare(b.path))[0] ??
-    chosen[0];
+  const model = likeliestModel(chosen);
   const folder = model.path.slice(0, -model.file.name.length);
-  // A table that merely lies in the model's folder may be about anything, and must not keep the model from opening.
-  const isScript = ({ path }: Chosen): boolean => SCRIPT.test(path) && !(path.includes("/") && /\.[ct]sv$/i.test(path));
-  const needed = [model, ...chosen.filter((own) => own !== model && (isScript(own) || SIDE_FILE.test(own.file.name)))];
+  const needed = [model, ...chosen.filter((own) => own !== model && (isScript(own) || isSideFileName(own.file.name)))];
   const named = { ...options, name: model.file.name };
   const total = needed.reduce((sum, { file }) => sum + file.size, 0);
-  startReading(named).enforce("bytes", total);
+  createReadContext(named).enforce("bytes", total);
 
   let read = 0;
   const [{ source }, ...others] = await Promise.all(

@@ -30,7 +30,7 @@ export function rigInput(initial: Rig, options: Omit<ReadOptions, "name"> = {}):
   const listening = new AbortController();
   const opener = fileOpener(
     {
-      reading: options,
+      readOptions: options,
       onOpen(rig) {
         if (element.value !== initial) element.value.dispose();
         describe((element.value = rig));

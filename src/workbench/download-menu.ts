@@ -2,7 +2,8 @@ import type { Row } from "../analysis/rows.js";
 import { bodyForGlb } from "../body/solid/fit-body.js";
 import { RigError } from "../description/errors.js";
 import { baseName } from "../description/names.js";
-import { writeRig, type WriteFormat } from "../export/write-rig.js";
+import { writeRig } from "../export/write-rig.js";
+import { OUTPUTS, type Output } from "../formats/catalog.js";
 import { toCsv } from "../formats/csv/write-csv.js";
 import { FONT, html } from "../render/dom/elements.js";
 import { svgText } from "../render/dom/svg-text.js";
@@ -20,6 +21,8 @@ export interface DownloadOptions {
   readonly onWarnings?: (warnings: readonly string[]) => void;
 }
 
+type Item = [label: string, ending: string, make: () => BlobPart | Promise<BlobPart>, isOffered: unknown];
+
 /** A menu that saves the rig, and what some panels show of it, as they are at the click. */
 export function downloadMenu(
   rig: Rig,
@@ -30,18 +33,23 @@ export function downloadMenu(
     if (plots!.rows.length === 0) throw new RigError("there is nothing plotted to download");
     return plots!.rows;
   };
-  const model = (format: WriteFormat) => async (): Promise<BlobPart> => {
-    const { bytes, warnings } = await writeRig(rig, format, { body: format === "glb" ? bodyForGlb(rig) : undefined });
+  const write = async ({ extension, writer }: Output): Promise<BlobPart> => {
+    const body = writer.input === "skinned" ? bodyForGlb(rig) : undefined;
+    const { bytes, warnings } = await writeRig(rig, extension, { body });
     onWarnings(warnings);
     return bytes as Uint8Array<ArrayBuffer>;
   };
-  const items: [label: string, ending: string, make: () => BlobPart | Promise<BlobPart>, isOffered: unknown][] = [
+  const items: Item[] = [
     ["Plotted numbers, CSV", ".csv", () => toCsv(rows()), plots],
     ["Plots, SVG", "-plots.svg", () => svgText(plotRows(rows())), plots],
     ["Figure, SVG", ".svg", () => svgText(stage!.drawFigure()), stage],
     ["Picture, PNG", ".png", async () => (await stage!.view?.toBlob()) ?? pngOf(stage!.drawFigure()), stage],
-    ["Model and clips, GLB", ".glb", model("glb"), true],
-    ["Everything, .rig.json", ".rig.json", model("rig.json"), true],
+    ...OUTPUTS.map((output): Item => [
+      `${output.writer.holds}, ${output.name}`,
+      `.${output.extension}`,
+      () => write(output),
+      true,
+    ]),
   ];
   const buttons = items
     .filter(([, , , isOffered]) => isOffered)

@@ -74,7 +74,7 @@ export function workbench(initial: Rig | null = null, { source }: WorkbenchOptio
   const listening = new AbortController();
   const opener = fileOpener(
     {
-      reading: {},
+      readOptions: {},
       onOpen: show,
       onProblem: (message) => say(problem, message),
       onHover: (isOver) => element.classList.toggle("hovering", isOver),

@@ -139,7 +139,7 @@ test.each([
   [VIRCHOR.slice(0, VIRCHOR.lastIndexOf("</node>")), "a.xml:14: the file ends inside <node>, opened on line 1"],
   [VIRCHOR.replace("</interpolator>", ""), "a.xml:13: the XML is not well formed: Expected closing tag 'interpolator'"],
   [`${VIRCHOR}</node>\n\n<node/>`, "a.xml:16: the XML is not well formed: </node> closes nothing"],
-  ["\n<svg><g/></svg>", "a.xml:2: <svg> holds no <node>"],
+  ["\n<svg><g/></svg>", "a.xml:2: this XML begins with <svg>, and is neither URDF, which has a <robot>"],
   ['<!DOCTYPE a [<!ENTITY e SYSTEM "other.xml">]><node id="&e;"/>', "a.xml:1: the XML cannot be read"],
 ])("bad file %# gives its line and cause", async (text, message) => {
   await expect(read(text)).rejects.toThrow(message);

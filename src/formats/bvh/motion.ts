@@ -1,7 +1,7 @@
 import { count, show } from "../../description/errors.js";
 import { DEGREE, ZERO } from "../../math/vector.js";
 import { notANumber } from "../numbers.js";
-import type { Reading } from "../reading.js";
+import type { ReadContext } from "../read-context.js";
 import type { Channel, Joint } from "./hierarchy.js";
 import type { Scanner } from "./scanner.js";
 
@@ -31,53 +31,53 @@ interface Column {
 /** Reads what follows `MOTION`. Returns null where there are no frames. */
 export function readMotion(
   scanner: Scanner,
-  reading: Reading,
+  context: ReadContext,
   joints: readonly Joint[],
   positionChannels: PositionChannels,
 ): Motion | null {
   if (!scanner.skipSpace()) {
-    reading.warn(scanner.line, "the file ends after its skeleton, so it has no motion");
+    context.warn(scanner.line, "the file ends after its skeleton, so it has no motion");
     return null;
   }
   const statedLine = scanner.line;
-  const stated = readHeader(scanner, reading, /frames[ \t]*:?/iy, "Frames:");
-  const frameTime = readHeader(scanner, reading, /frame[ \t]*time[ \t]*:?/iy, "Frame Time:");
+  const stated = readHeader(scanner, context, /frames[ \t]*:?/iy, "Frames:");
+  const frameTime = readHeader(scanner, context, /frame[ \t]*time[ \t]*:?/iy, "Frame Time:");
   const frameTimeLine = scanner.line;
   const { tracks, width } = layOut(joints);
   const row = new Float64Array(width);
   // The text bounds the number of rows; the header's count is only compared with it.
   const room = Math.min(countRows(scanner), Math.ceil((scanner.text.length - scanner.at) / (2 * width)));
-  reading.spendFrames(room, tracks.length, statedLine);
+  context.spendFrames(room, tracks.length, statedLine);
   for (const track of tracks) track.values = new Float64Array(room * sizeOf(track));
 
   const firstRowLine = (scanner.skipSpace(), scanner.line);
   let frames = 0;
   for (; scanner.skipSpace(); frames++) {
-    readRow(scanner, reading, row, frames + 1);
+    readRow(scanner, context, row, frames + 1);
     for (const track of tracks) {
       if (track.property === "rotation") storeRotation(track, row, frames);
       else storeVector(track, row, frames, positionChannels);
     }
   }
   if (frames === 0 && stated > 0 && width > 0) {
-    reading.fail(scanner.line, `the file ends before the first of its ${count(stated, "frame")}; it may be cut short`);
+    context.fail(scanner.line, `the file ends before the first of its ${count(stated, "frame")}; it may be cut short`);
   }
   if (frames !== stated && width > 0) {
-    reading.warn(statedLine, `Frames: says ${stated}, but the file has ${count(frames, "row")}; the rows are used`);
+    context.warn(statedLine, `Frames: says ${stated}, but the file has ${count(frames, "row")}; the rows are used`);
   }
   if (frames > 1 && !(frameTime >= 1e-9))
-    reading.fail(frameTimeLine, `Frame Time: must be more than 0, not ${frameTime}`);
-  if (frameTime > 1e9) reading.fail(frameTimeLine, `Frame Time: is ${frameTime}, which is too long for seconds`);
+    context.fail(frameTimeLine, `Frame Time: must be more than 0, not ${frameTime}`);
+  if (frameTime > 1e9) context.fail(frameTimeLine, `Frame Time: is ${frameTime}, which is too long for seconds`);
   return frames === 0 ? null : { frames, frameTime, firstRowLine, tracks };
 }
 
-function readHeader(scanner: Scanner, reading: Reading, label: RegExp, name: string): number {
+function readHeader(scanner: Scanner, context: ReadContext, label: RegExp, name: string): number {
   const found = scanner.match(label);
   if (!scanner.skipSpace())
-    reading.fail(scanner.line, `the file ends before the value of ${name} so it may be cut short`);
-  if (found === null) reading.fail(scanner.line, `expected ${show(name)}, but found ${show(scanner.word())}`);
+    context.fail(scanner.line, `the file ends before the value of ${name} so it may be cut short`);
+  if (found === null) context.fail(scanner.line, `expected ${show(name)}, but found ${show(scanner.word())}`);
   const value = scanner.number();
-  return Number.isNaN(value) ? reading.fail(scanner.line, `after ${name} ${notANumber(scanner.word())}`) : value;
+  return Number.isNaN(value) ? context.fail(scanner.line, `after ${name} ${notANumber(scanner.word())}`) : value;
 }
 
 function layOut(joints: readonly Joint[]): { tracks: (Track & Column)[]; width: number } {
@@ -111,16 +111,16 @@ function countRows({ text, at }: Scanner): number {
   return rows;
 }
 
-function readRow(scanner: Scanner, reading: Reading, row: Float64Array, frame: number): void {
+function readRow(scanner: Scanner, context: ReadContext, row: Float64Array, frame: number): void {
   let values = 0;
   for (; (values = scanner.plainNumbers(row, values)), scanner.skipSpaceInLine(); values++) {
     const value = scanner.number();
-    if (Number.isNaN(value)) reading.fail(scanner.line, `in frame ${frame}, ${notANumber(scanner.word())}`);
+    if (Number.isNaN(value)) context.fail(scanner.line, `in frame ${frame}, ${notANumber(scanner.word())}`);
     row[values] = value;
   }
   if (values !== row.length) {
     const cause = `frame ${frame} has ${count(values, "value")}, but the skeleton has ${count(row.length, "channel")}`;
-    reading.fail(scanner.line, cause);
+    context.fail(scanner.line, cause);
   }
 }
 

@@ -1,15 +1,15 @@
 import type { ClipDescription, RigDescription } from "../../description/description.js";
 import { ZERO } from "../../math/vector.js";
-import type { Reading } from "../reading.js";
+import type { ReadContext } from "../read-context.js";
 import { guessUp, opensWithCalibration } from "./guesses.js";
 import { readHierarchy } from "./hierarchy.js";
 import { readMotion, type Motion, type PositionChannels } from "./motion.js";
 import { Scanner } from "./scanner.js";
 
-export function readBvh(text: string, reading: Reading, positionChannels: PositionChannels): RigDescription {
+export function readBvh(text: string, context: ReadContext, positionChannels: PositionChannels): RigDescription {
   const scanner = new Scanner(text);
-  const { joints, columns } = readHierarchy(scanner, reading);
-  const motion = readMotion(scanner, reading, columns, positionChannels);
+  const { joints, columns } = readHierarchy(scanner, context);
+  const motion = readMotion(scanner, context, columns, positionChannels);
   return {
     nodes: joints.map(({ name, parent, offset, line }) => ({
       name,
@@ -17,24 +17,24 @@ export function readBvh(text: string, reading: Reading, positionChannels: Positi
       position: offset ?? ZERO,
       line,
     })),
-    clips: motion ? [clipOf(motion, reading)] : [],
+    clips: motion ? [clipOf(motion, context)] : [],
     up: guessUp(joints, motion),
     upIsGuess: true,
   };
 }
 
-function clipOf(motion: Motion, reading: Reading): ClipDescription {
+function clipOf(motion: Motion, context: ReadContext): ClipDescription {
   const { frames, frameTime, tracks } = motion;
   const times = Float64Array.from({ length: frames }, (_, frame) => frame * frameTime + 0);
   const calibrates = opensWithCalibration(motion);
   if (calibrates) {
-    reading.warn(
+    context.warn(
       motion.firstRowLine,
       "frame 1 looks like a calibration pose, so plots, loops and speeds start at frame 2",
     );
   }
   return {
-    name: reading.stem,
+    name: context.stem,
     fps: frameTime >= 1e-9 ? 1 / frameTime : undefined,
     start: calibrates ? frameTime : 0,
     tracks: tracks.map(({ joint, property, values }) => ({ node: joint.name, property, times, values })),

@@ -7,7 +7,7 @@ import { count, show } from "../../description/errors.js";
 import { suggest } from "../../description/names.js";
 import { DEGREE } from "../../math/vector.js";
 import { notANumber, parseDecimal } from "../numbers.js";
-import type { Reading } from "../reading.js";
+import type { ReadContext } from "../read-context.js";
 
 interface Line {
   readonly line: number;
@@ -30,20 +30,20 @@ const UNITS = [
 /** Times that begin later than this are a clock's, and are counted from the first row. */
 const LATEST_START = 600;
 
-export function readCsv(text: string, reading: Reading, controls: readonly ControlDescription[]): ClipDescription {
+export function readCsv(text: string, context: ReadContext, controls: readonly ControlDescription[]): ClipDescription {
   const find = finder(controls);
-  const { header, rows, separator } = tableOf(text, reading, controls, (cell) => find(cell).control !== undefined);
+  const { header, rows, separator } = tableOf(text, context, controls, (cell) => find(cell).control !== undefined);
   const units = rows[0]?.cells.every((cell) => /^[[(]?([a-zµ°]*|-)[\])]?$/i.test(cell))
     ? rows.shift()!.cells.map((cell) => cell.replace(/[[\]()-]/g, "").toLowerCase())
     : [];
-  if (rows.length === 0) reading.fail(header.line, "there are no rows of values under the header");
+  if (rows.length === 0) context.fail(header.line, "there are no rows of values under the header");
   for (const { line, cells } of rows) {
     const hint =
       separator === "," && cells.length > header.cells.length
         ? "; with decimal commas, the columns need another separator, such as ;"
         : "";
     if (cells.length < header.cells.length || cells.slice(header.cells.length).some(Boolean))
-      reading.fail(
+      context.fail(
         line,
         `this row has ${count(cells.length, "value")}, but the header has ${count(header.cells.length, "column")}${hint}`,
       );
@@ -65,58 +65,58 @@ export function readCsv(text: string, reading: Reading, controls: readonly Contr
       unit === undefined || !scale
         ? 1
         : (scale.get(unit) ??
-            reading.fail(header.line, `the unit ${show(unit)} of ${show(cell)} does not convert to ${wanted}`)) /
+            context.fail(header.line, `the unit ${show(unit)} of ${show(cell)} does not convert to ${wanted}`)) /
           scale.get(wanted!)!;
     const withPoint = rows.find(({ cells }) => cells[place].includes("."));
     return rows.map(({ line, cells }) => {
       if (cells[place] === "") return null;
       if (withPoint && cells[place].includes(","))
-        reading.fail(
+        context.fail(
           line,
           `${show(cells[place])} has a comma, but line ${withPoint.line} has a decimal point; write ${show(cell)} one way, with no thousands separator`,
         );
       const value = parseDecimal(cells[place].replace(",", ".").replace("−", "-"));
       return Number.isNaN(value)
-        ? reading.fail(line, `under ${show(cell)}, ${notANumber(cells[place])}`)
+        ? context.fail(line, `under ${show(cell)}, ${notANumber(cells[place])}`)
         : value * factor;
     });
   };
 
   const clock = columns.find(({ control, bare }) => !control && TIME.test(bare));
   if (!clock)
-    reading.warn(header.line, `there is no column named time, so the rows are taken to be ${DEFAULT_FPS} a second`);
+    context.warn(header.line, `there is no column named time, so the rows are taken to be ${DEFAULT_FPS} a second`);
   const stamps = clock ? valuesIn(clock, "s") : rows.map((_, row) => row / DEFAULT_FPS);
   stamps.forEach((time, row) => {
-    if (time === null) reading.fail(rows[row].line, "this row has no time");
-    if (time < stamps[row - 1]!) reading.fail(rows[row].line, `the time goes back from ${stamps[row - 1]} to ${time}`);
+    if (time === null) context.fail(rows[row].line, "this row has no time");
+    if (time < stamps[row - 1]!) context.fail(rows[row].line, `the time goes back from ${stamps[row - 1]} to ${time}`);
   });
   const origin = stamps[0]! < 0 || stamps[0]! > LATEST_START ? stamps[0]! : 0;
   const huge = rows.find((_, row) => Math.abs(stamps[row]!) > 1e11);
   if (huge)
-    reading.fail(
+    context.fail(
       huge.line,
       `${show(huge.cells[clock!.place])} is too large for seconds; give the unit in the header, as in "time (ns)"`,
     );
-  if (origin !== 0) reading.warn(rows[0].line, `the times are counted from the first, ${origin}`);
+  if (origin !== 0) context.warn(rows[0].line, `the times are counted from the first, ${origin}`);
   const times = Float64Array.from(stamps, (time) => time! - origin);
 
   const seen = new Set<ControlDescription>();
   const curves = columns.flatMap((column) => {
     const { cell, control, bare } = column;
     if (!control && column !== clock && !COUNTER.test(bare))
-      reading.warn(header.line, `the column ${show(cell)} names no control, and is skipped`);
+      context.warn(header.line, `the column ${show(cell)} names no control, and is skipped`);
     if (control?.mimic)
-      reading.warn(header.line, `${show(control.name)} mimics another control, so its column is skipped`);
+      context.warn(header.line, `${show(control.name)} mimics another control, so its column is skipped`);
     if (!control || control.mimic) return [];
-    if (seen.has(control)) reading.fail(header.line, `two columns name the control ${show(control.name)}`);
+    if (seen.has(control)) context.fail(header.line, `two columns name the control ${show(control.name)}`);
     seen.add(control);
     const values = valuesIn(column, control.unit);
     const given = values.filter((value) => value !== null);
-    if (given.length === 0) reading.warn(header.line, `the column ${show(cell)} is empty`);
+    if (given.length === 0) context.warn(header.line, `the column ${show(cell)} is empty`);
     const [min, max] = [control.min ?? -Infinity, control.max ?? Infinity];
     const outside = values.findIndex((value) => value !== null && (value < min - 1e-3 || value > max + 1e-3));
     if (outside >= 0)
-      reading.warn(
+      context.warn(
         rows[outside].line,
         `${show(control.name)} leaves its range, ${min} to ${max}, and is clamped${control.unit === "rad" && !column.unit ? '; for degrees, add "(deg)" to its header' : ""}`,
       );
@@ -132,7 +132,7 @@ export function readCsv(text: string, reading: Reading, controls: readonly Contr
   });
   const span = times.at(-1)! - times[0];
   return {
-    name: reading.stem,
+    name: context.stem,
     times,
     curves,
     start: times[0],
@@ -166,7 +166,7 @@ function finder(
 /** The header is the line, and the separator the one, by which most cells name a control. */
 function tableOf(
   text: string,
-  reading: Reading,
+  context: ReadContext,
   controls: readonly ControlDescription[],
   isControl: (cell: string) => boolean,
 ): { header: Line; rows: Line[]; separator: string } {
@@ -174,9 +174,9 @@ function tableOf(
   const pattern = /([^\r\n]*)(?:\r\n?|\n|$)/y;
   for (let line = 1; pattern.lastIndex < text.length; line++) {
     const own = pattern.exec(text)![1];
-    if (/[^\s,;|"]/.test(own)) reading.enforce("frames", lines.push({ own, line }) - LINES_ABOVE, line);
+    if (/[^\s,;|"]/.test(own)) context.enforce("frames", lines.push({ own, line }) - LINES_ABOVE, line);
   }
-  if (lines.length === 0) reading.fail(1, "the file is empty");
+  if (lines.length === 0) context.fail(1, "the file is empty");
   const splitter = (separator: string): ((line: (typeof lines)[0]) => Line) => {
     const format = dsvFormat(separator);
     return ({ own, line }) => ({
@@ -201,7 +201,7 @@ function tableOf(
   );
   const best = candidates.filter(({ names }) => names).sort((a, b) => b.score - a.score || a.place - b.place)[0];
   if (!best)
-    return reading.fail(
+    return context.fail(
       lines[0].line,
       `no column names a control of the model; ${suggest(
         "control",
@@ -211,7 +211,7 @@ function tableOf(
     );
   const { separator, place, header } = best;
   const cells = header.cells.slice(0, header.cells.findLastIndex(Boolean) + 1);
-  reading.spendFrames(lines.length - place - 1, cells.length, header.line);
+  context.spendFrames(lines.length - place - 1, cells.length, header.line);
   return {
     separator,
     header: { ...header, cells },

@@ -1,6 +1,6 @@
 import { Logger, MathUtils, WebIO, type Accessor, type GLTF } from "@gltf-transform/core";
 import type { Json } from "../json.js";
-import type { Reading } from "../reading.js";
+import type { ReadContext } from "../read-context.js";
 
 const COMPONENT_BYTES = { 5120: 1, 5121: 1, 5122: 2, 5123: 2, 5125: 4, 5126: 4 };
 const INDEX_BYTES = { 5121: 1, 5123: 2, 5125: 4 };
@@ -24,7 +24,7 @@ export class Accessors {
    * glTF-Transform does the decoding: strides, sparse values and component types. It trusts its input, so it gets only
    * accessors whose every byte is known to be there, and none of the scene, whose circles it would quietly undo.
    */
-  static async read(gltf: Json, views: readonly (Uint8Array | null)[], reading: Reading): Promise<Accessors> {
+  static async read(gltf: Json, views: readonly (Uint8Array | null)[], context: ReadContext): Promise<Accessors> {
     const strides = gltf
       .get("bufferViews")
       .items()
@@ -38,7 +38,7 @@ export class Accessors {
         if (accessor.get("count").count() > backing + SPARE_ZEROS)
           accessor.fail(`it has no buffer view, and ${backing} bytes of data are too few for its count`);
       }
-      return checkAccessor(accessor, views, strides, reading);
+      return checkAccessor(accessor, views, strides, context);
     });
     const json = {
       asset: { version: "2.0" },
@@ -120,12 +120,12 @@ function checkAccessor(
   accessor: Json,
   views: readonly (Uint8Array | null)[],
   strides: (number | undefined)[],
-  reading: Reading,
+  context: ReadContext,
 ): boolean {
   const count = accessor.get("count").count();
   const size = accessor.get("componentType").lookUp(COMPONENT_BYTES) * accessor.get("type").lookUp(WIDTHS);
   // Accessors may overlap, or have no bytes behind them at all, so the file's size does not bound them.
-  reading.spend("bytes", (count * size) / (accessor.get("bufferView").exists ? 4 : 1));
+  context.spend("bytes", (count * size) / (accessor.get("bufferView").exists ? 4 : 1));
   if (accessor.get("normalized").value && accessor.get("componentType").count() >= 5125)
     accessor.fail("only bytes and shorts can be normalized");
   const fits = (part: Json, elements: number, elementSize: number): boolean => {

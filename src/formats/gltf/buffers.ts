@@ -1,7 +1,7 @@
 import { show } from "../../description/errors.js";
 import { fromBase64 } from "../base64.js";
 import type { Json } from "../json.js";
-import type { Reading } from "../reading.js";
+import type { ReadContext } from "../read-context.js";
 import type { SideFile } from "../side-files.js";
 
 export const MESHOPT = ["EXT_meshopt_compression", "KHR_meshopt_compression"];
@@ -27,13 +27,13 @@ export async function readUri(uri: Json, read: (path: string) => Promise<SideFil
 export async function readViews(
   gltf: Json,
   binary: Uint8Array | undefined,
-  reading: Reading,
+  context: ReadContext,
 ): Promise<(Uint8Array | null)[]> {
   const buffers: (Uint8Array | null)[] = [];
   for (const buffer of gltf.get("buffers").items()) {
     const uri = buffer.get("uri");
     const bytes = uri.exists
-      ? await readUri(uri, (path) => reading.readSideFile(path))
+      ? await readUri(uri, (path) => context.readSideFile(path))
       : buffers.length === 0
         ? binary
         : undefined;
@@ -54,7 +54,7 @@ export async function readViews(
   for (const view of gltf.get("bufferViews").items()) {
     const packing = meshoptOf(view);
     const bytes = slice(packing ?? view);
-    views.push(bytes && packing ? await unpack(bytes, packing, reading) : bytes);
+    views.push(bytes && packing ? await unpack(bytes, packing, context) : bytes);
   }
   return views;
 }
@@ -64,11 +64,11 @@ function meshoptOf(owner: Json): Json | undefined {
 }
 
 /** Unlike Draco, meshopt packs animation too, so without it the motion would be lost. */
-async function unpack(bytes: Uint8Array, packing: Json, reading: Reading): Promise<Uint8Array> {
+async function unpack(bytes: Uint8Array, packing: Json, context: ReadContext): Promise<Uint8Array> {
   const [count, stride] = [packing.get("count").count(), packing.get("byteStride").count()];
   if (count * stride > MOST_PACKING * bytes.length)
     packing.fail(`${bytes.length} bytes cannot unpack to ${count * stride}`);
-  reading.spend("bytes", count * stride);
+  context.spend("bytes", count * stride);
   const [mode, filter] = [packing.get("mode").string(), packing.get("filter").optional?.string()];
   const { MeshoptDecoder } = await import("three/addons/libs/meshopt_decoder.module.js");
   await MeshoptDecoder.ready;

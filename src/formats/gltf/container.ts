@@ -1,13 +1,13 @@
 import { parseJson, type Json } from "../json.js";
-import type { Reading } from "../reading.js";
+import type { ReadContext } from "../read-context.js";
 import { decodeText } from "../text.js";
 
 const JSON_CHUNK = 0x4e4f534a;
 const BINARY_CHUNK = 0x004e4942;
 
 /** Splits a GLB file. glTF-Transform can too, but reads on past the end of one that is cut short. */
-export function openGlb(bytes: Uint8Array, reading: Reading): { json: Json; binary: Uint8Array | undefined } {
-  const fail = (at: number, cause: string): never => reading.fail(undefined, `byte ${at}: ${cause}`);
+export function openGlb(bytes: Uint8Array, context: ReadContext): { json: Json; binary: Uint8Array | undefined } {
+  const fail = (at: number, cause: string): never => context.fail(undefined, `byte ${at}: ${cause}`);
   if (bytes.length < 20) fail(bytes.length, "the file ends inside its header; it is cut short");
   const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
   const [version, length] = [view.getUint32(4, true), view.getUint32(8, true)];
@@ -22,5 +22,5 @@ export function openGlb(bytes: Uint8Array, reading: Reading): { json: Json; bina
     at += 8 + size;
   }
   const text = decodeText(chunks.get(JSON_CHUNK) ?? fail(12, "the file has no JSON chunk"));
-  return { json: parseJson(text, reading), binary: chunks.get(BINARY_CHUNK) };
+  return { json: parseJson(text, context), binary: chunks.get(BINARY_CHUNK) };
 }

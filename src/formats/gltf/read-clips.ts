@@ -2,7 +2,7 @@ import type { ClipDescription, NodeDescription, TrackDescription } from "../../d
 import { show } from "../../description/errors.js";
 import { distinctNames } from "../../description/names.js";
 import type { Json } from "../json.js";
-import type { Reading } from "../reading.js";
+import type { ReadContext } from "../read-context.js";
 import type { Accessors } from "./accessors.js";
 
 export const PATHS = { translation: "position", rotation: "rotation", scale: "scale", weights: "weights" } as const;
@@ -13,7 +13,7 @@ export function readClips(
   gltf: Json,
   nodes: readonly NodeDescription[],
   accessors: Accessors,
-  reading: Reading,
+  context: ReadContext,
 ): ClipDescription[] {
   const animations = gltf.get("animations").items();
   const names = distinctNames(animations.map((animation, i) => animation.get("name").optional?.string() || `#${i}`));
@@ -36,7 +36,7 @@ export function readClips(
       .flatMap((channel): TrackDescription[] => {
         const target = channel.get("target");
         if (!target.get("node").exists || !Object.hasOwn(PATHS, target.get("path").string())) {
-          reading.warn(
+          context.warn(
             undefined,
             `an animation channel for ${show(target.get("path").value)} is left out: only a node's ${Object.keys(PATHS).join(", ")} are read`,
           );
@@ -54,7 +54,7 @@ export function readClips(
           channel.warn("its node has no morph targets, so it is left out");
           return [];
         }
-        reading.spendFrames(times.values.length, values.values.length / values.width / times.values.length || 0);
+        context.spendFrames(times.values.length, values.values.length / values.width / times.values.length || 0);
         const expected =
           times.values.length *
           (property === "weights" ? node.weights!.length : 1) *

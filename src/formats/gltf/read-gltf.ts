@@ -6,9 +6,10 @@ import { NO_ROTATION } from "../../math/quaternion.js";
 import { IDENTITY, matrixOf, placementOf } from "../../math/transform.js";
 import { AXES } from "../../math/view.js";
 import type { Json } from "../json.js";
-import type { Reading } from "../reading.js";
+import type { ReadContext } from "../read-context.js";
 import { Accessors, DRACO } from "./accessors.js";
 import { MESHOPT, readViews } from "./buffers.js";
+import { openGlb } from "./container.js";
 import { ARTICULATIONS, readArticulations } from "./read-articulations.js";
 import { readClips } from "./read-clips.js";
 import { readMaterials } from "./read-materials.js";
@@ -17,7 +18,17 @@ import { readMeshes } from "./read-meshes.js";
 /** Those that are read, and Draco, which has a warning of its own. */
 const KNOWN_EXTENSIONS = [ARTICULATIONS, "KHR_mesh_quantization", ...MESHOPT, DRACO];
 
-export async function readGltf(gltf: Json, binary: Uint8Array | undefined, reading: Reading): Promise<RigDescription> {
+export function readGlb(bytes: Uint8Array, context: ReadContext): Promise<RigDescription> {
+  const { json, binary } = openGlb(bytes, context);
+  return readGltf(json, binary, context);
+}
+
+/** `binary` is a GLB's own buffer. */
+export async function readGltf(
+  gltf: Json,
+  binary: Uint8Array | undefined,
+  context: ReadContext,
+): Promise<RigDescription> {
   const version = gltf.get("asset").get("version");
   if (!version.string().startsWith("2.")) version.fail(`this is glTF ${version.string()}, but only 2 is read`);
   const extensions = ["extensionsUsed", "extensionsRequired"].flatMap((field) =>
@@ -28,26 +39,26 @@ export async function readGltf(gltf: Json, binary: Uint8Array | undefined, readi
   );
   for (const extension of new Set(extensions)) {
     if (!KNOWN_EXTENSIONS.includes(extension))
-      reading.warn(undefined, `the extension ${show(extension)} is not supported, and is ignored`);
+      context.warn(undefined, `the extension ${show(extension)} is not supported, and is ignored`);
   }
-  if (gltf.get("cameras").items().length > 0) reading.warn(undefined, "cameras are left out; their nodes stay");
+  if (gltf.get("cameras").items().length > 0) context.warn(undefined, "cameras are left out; their nodes stay");
   if (gltf.get("scenes").items().length > 1)
-    reading.warn(undefined, "the file has several scenes, and the nodes of all are read");
+    context.warn(undefined, "the file has several scenes, and the nodes of all are read");
 
   const { controls, articulations } = readArticulations(gltf);
-  const nodes = readNodes(gltf, articulations, reading);
-  const views = await readViews(gltf, binary, reading);
-  const accessors = await Accessors.read(gltf, views, reading);
+  const nodes = readNodes(gltf, articulations, context);
+  const views = await readViews(gltf, binary, context);
+  const accessors = await Accessors.read(gltf, views, context);
   return {
     nodes,
     controls,
-    clips: readClips(gltf, nodes, accessors, reading),
-    meshes: readMeshes(gltf, accessors, reading),
+    clips: readClips(gltf, nodes, accessors, context),
+    meshes: readMeshes(gltf, accessors, context),
     skins: gltf
       .get("skins")
       .items()
       .map((skin) => readSkin(skin, nodes, accessors)),
-    ...(await readMaterials(gltf, views, reading)),
+    ...(await readMaterials(gltf, views, context)),
     ...spaceOf(gltf),
     copyright: gltf.get("asset").get("copyright").optional?.string() || undefined,
   };
@@ -56,11 +67,11 @@ export async function readGltf(gltf: Json, binary: Uint8Array | undefined, readi
 function readNodes(
   gltf: Json,
   articulations: ReturnType<typeof readArticulations>["articulations"],
-  reading: Reading,
+  context: ReadContext,
 ): NodeDescription[] {
   const declared = gltf.get("nodes").items();
   if (declared.length === 0) gltf.get("nodes").fail("the file has none");
-  reading.enforce("nodes", declared.length);
+  context.enforce("nodes", declared.length);
   const given = declared.map((node, i) => node.get("name").optional?.string() || `#${i}`);
   const names = distinctNames(given);
   const parents = new Map<number, number>();
@@ -81,7 +92,7 @@ function readNodes(
       .map(({ value }) => value),
   );
   if (scene && !otherScene && declared.some((_, i) => !parents.has(i) && !staged.has(i)))
-    reading.warn(undefined, "some nodes are in no scene, and are read all the same");
+    context.warn(undefined, "some nodes are in no scene, and are read all the same");
   const [meshes, skins] = [gltf.get("meshes").items(), gltf.get("skins").items()];
   return declared.map((node, i) => {
     const mesh = node.get("mesh").optional?.index(meshes.length);

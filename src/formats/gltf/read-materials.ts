@@ -1,7 +1,7 @@
 import type { Material, Texture } from "../../description/mesh-description.js";
 import { toSrgb } from "../../math/color.js";
 import type { Json } from "../json.js";
-import type { Reading } from "../reading.js";
+import type { ReadContext } from "../read-context.js";
 import { readUri } from "./buffers.js";
 
 export const WRAP_CODES = { 10497: "repeat", 33071: "clamp", 33648: "mirror" } as const;
@@ -11,7 +11,7 @@ const OTHER_MAPS = ["normalTexture", "occlusionTexture", "emissiveTexture"];
 export async function readMaterials(
   gltf: Json,
   views: readonly (Uint8Array | null)[],
-  reading: Reading,
+  context: ReadContext,
 ): Promise<{ materials: Material[]; textures: Texture[] }> {
   const declared = gltf.get("textures").items();
   const used = new Map<Json, number>();
@@ -25,10 +25,10 @@ export async function readMaterials(
       if (texture && !used.has(texture)) used.set(texture, used.size);
       const glows = material.get("emissiveFactor").numbers().some(Boolean);
       if (glows || pbr.get("metallicRoughnessTexture").exists || OTHER_MAPS.some((map) => material.get(map).exists)) {
-        reading.warn(undefined, "a material's glow, and its textures other than the base colour's, are left out");
+        context.warn(undefined, "a material's glow, and its textures other than the base colour's, are left out");
       }
       if (material.get("alphaMode").value === "MASK" && (material.get("alphaCutoff").optional?.number() ?? 0.5) !== 0.5)
-        reading.warn(undefined, "a material's alphaCutoff is taken to be 0.5");
+        context.warn(undefined, "a material's alphaCutoff is taken to be 0.5");
       return {
         name: material.get("name").optional?.string(),
         color: [toSrgb(red), toSrgb(green), toSrgb(blue), alpha],
@@ -51,7 +51,7 @@ export async function readMaterials(
       const uri = image.get("uri");
       loaded.set(
         image,
-        uri.exists ? await readUri(uri, (path) => reading.readImage(path)) : image.get("bufferView").pick(views),
+        uri.exists ? await readUri(uri, (path) => context.readImage(path)) : image.get("bufferView").pick(views),
       );
     }
     const sampler = texture.get("sampler").optional?.pick(samplers);

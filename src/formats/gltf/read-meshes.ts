@@ -1,6 +1,6 @@
 import type { Mesh, Primitive } from "../../description/mesh-description.js";
 import type { Json } from "../json.js";
-import type { Reading } from "../reading.js";
+import type { ReadContext } from "../read-context.js";
 import { DRACO, type Accessors } from "./accessors.js";
 
 /** For each of glTF's modes: ours, how many shapes a number of corners make, and the corners of one. */
@@ -18,7 +18,7 @@ const MODES: [
   ["triangles", (n) => n - 2, (i) => [i + 1, i + 2, 0]],
 ];
 
-export function readMeshes(gltf: Json, accessors: Accessors, reading: Reading): Mesh[] {
+export function readMeshes(gltf: Json, accessors: Accessors, context: ReadContext): Mesh[] {
   const materials = gltf.get("materials").items();
   return gltf
     .get("meshes")
@@ -30,10 +30,10 @@ export function readMeshes(gltf: Json, accessors: Accessors, reading: Reading): 
         .items()
         .flatMap((primitive) => {
           if (primitive.get("extensions").get(DRACO).exists) {
-            reading.warn(undefined, "a mesh is compressed with Draco, and is left out");
+            context.warn(undefined, "a mesh is compressed with Draco, and is left out");
             return [];
           }
-          return readPrimitive(primitive, accessors, materials, names?.targetNames, reading) ?? [];
+          return readPrimitive(primitive, accessors, materials, names?.targetNames, context) ?? [];
         });
       return { name: mesh.get("name").optional?.string(), primitives };
     });
@@ -45,7 +45,7 @@ function readPrimitive(
   accessors: Accessors,
   materials: Json[],
   targetNames: unknown[] | undefined,
-  reading: Reading,
+  context: ReadContext,
 ): Primitive | null {
   const attributes = primitive.get("attributes");
   const positions = attributes.get("POSITION").optional && accessors.numbers(attributes.get("POSITION"), 3)?.values;
@@ -55,8 +55,8 @@ function readPrimitive(
   const vertices = positions.length / 3;
   const targets = primitive.get("targets").items();
   if (targets.some((target) => Object.keys(target.object()).some((name) => /^(COLOR|TEXCOORD)_/.test(name))))
-    reading.warn(undefined, "what morph targets do to colours and texture coordinates is left out");
-  reading.spend("vertices", vertices * (1 + targets.length / 4) + (listed?.length ?? 0) / 8);
+    context.warn(undefined, "what morph targets do to colours and texture coordinates is left out");
+  context.spend("vertices", vertices * (1 + targets.length / 4) + (listed?.length ?? 0) / 8);
   if (listed?.some((index) => index >= vertices))
     primitive.get("indices").fail(`an index is beyond the ${vertices} vertices`);
 

@@ -1,4 +1,12 @@
-import { Document, Logger, WebIO, type Buffer as GltfBuffer, type Node, type Scene } from "@gltf-transform/core";
+import {
+  Document,
+  Logger,
+  WebIO,
+  type Buffer as GltfBuffer,
+  type Node,
+  type Scene,
+  type TypedArray,
+} from "@gltf-transform/core";
 import { show } from "../../description/errors.js";
 import { BODY_COLOR, linear } from "../../description/mesh-description.js";
 import { NameMaker } from "../../description/names.js";
@@ -40,7 +48,7 @@ export async function writeGlb(snapshot: Snapshot, body?: SkinnedBody): Promise<
       .createAccessor()
       .setBuffer((buffer ??= document.createBuffer()))
       .setType(type)
-      .setArray(array);
+      .setArray(array as TypedArray);
 
   const chains = writeNodes(document, root.getDefaultScene()!, snapshot);
   const named = chains.map((chain) => chain.at(-1)!.node);

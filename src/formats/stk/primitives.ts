@@ -1,7 +1,7 @@
 import { count } from "../../description/errors.js";
 import { add, cross, DEGREE, vertexAt, withLength, type Vec3 } from "../../math/vector.js";
 import { inOwnPlane, round, sheet, sphere, triangulate, type Geometry } from "../geometry.js";
-import type { Reading } from "../reading.js";
+import type { ReadContext } from "../read-context.js";
 import type { Block } from "./blocks.js";
 
 const ROWS = Infinity;
@@ -27,11 +27,11 @@ const WIRE_SIDES = 6;
 class Measures {
   constructor(
     private readonly block: Block,
-    private readonly reading: Reading,
+    private readonly context: ReadContext,
   ) {}
 
   fail(cause: string): never {
-    return this.reading.fail(this.block.line, `in this ${this.block.kind}, ${cause}`);
+    return this.context.fail(this.block.line, `in this ${this.block.kind}, ${cause}`);
   }
 
   list(name: string): number[] | undefined {
@@ -65,7 +65,7 @@ class Measures {
 
   /** Call before making that many vertices. */
   spend(vertices: number): void {
-    this.reading.spend("vertices", vertices, this.block.line);
+    this.context.spend("vertices", vertices, this.block.line);
   }
 
   sheet(rows: number, columns: number, pointAt: (row: number, column: number) => Vec3): Geometry {
@@ -192,6 +192,6 @@ function stretchedOver(positions: Float32Array): Float32Array {
   });
 }
 
-export function buildPrimitive(block: Block, reading: Reading): Geometry {
-  return BUILDERS[block.kind](new Measures(block, reading));
+export function buildPrimitive(block: Block, context: ReadContext): Geometry {
+  return BUILDERS[block.kind](new Measures(block, context));
 }

@@ -4,7 +4,7 @@ import type { Material } from "../../description/mesh-description.js";
 import { distinctNames } from "../../description/names.js";
 import { smoothed, type Geometry } from "../geometry.js";
 import { MeshLibrary } from "../mesh-library.js";
-import type { Reading } from "../reading.js";
+import type { ReadContext } from "../read-context.js";
 import { foldFixed } from "../stages.js";
 import { parseModel, type Appearance, type Block } from "./blocks.js";
 import { linkComponents, type Components } from "./components.js";
@@ -25,19 +25,19 @@ interface Part {
 const IMAGE_ENDINGS = [".png", ".jpg", ".jpeg", ".bmp", ".tga", ".ppm", ".rgb"];
 const WHITE = [255, 255, 255];
 
-export async function readMdl(text: string, reading: Reading): Promise<RigDescription> {
-  const { components, controls } = parseModel(new Words(text, reading));
-  const parts = placeParts(linkComponents(components, reading));
+export async function readMdl(text: string, context: ReadContext): Promise<RigDescription> {
+  const { components, controls } = parseModel(new Words(text, context));
+  const parts = placeParts(linkComponents(components, context));
   const attachments = parts.flatMap(({ blocks }, parent) =>
     blocks.flatMap((block) => block.attachments.map((name) => ({ name, parent }))),
   );
   const names = distinctNames([...parts, ...attachments].map(({ name }) => name));
-  const meshes = new Meshes(reading);
+  const meshes = new Meshes(context);
   const nodes: NodeDescription[] = [];
   for (const [i, { blocks, parent, appearance, colorControl }] of parts.entries()) {
     if (colorControl && appearance.texture) {
       const { line } = controls.find(({ name }) => name === colorControl)!;
-      reading.fail(
+      context.fail(
         line,
         `${show(colorControl)} cannot colour ${show(names[i])}, which has a texture (line ${appearance.texture.line})`,
       );
@@ -92,13 +92,13 @@ class Meshes {
     { shapes: Map<string, Geometry>; meshes: Map<string, number>; plain: Geometry }
   >();
 
-  constructor(private readonly reading: Reading) {
-    this.library = new MeshLibrary(reading);
+  constructor(private readonly context: ReadContext) {
+    this.library = new MeshLibrary(context);
   }
 
   async of(block: Block, appearance: Appearance): Promise<number> {
     if (!this.built.has(block))
-      this.built.set(block, { shapes: new Map(), meshes: new Map(), plain: buildPrimitive(block, this.reading) });
+      this.built.set(block, { shapes: new Map(), meshes: new Map(), plain: buildPrimitive(block, this.context) });
     const { shapes, meshes, plain } = this.built.get(block)!;
     const key = JSON.stringify(appearance);
     if (meshes.has(key)) return meshes.get(key)!;
@@ -110,7 +110,7 @@ class Meshes {
       shapes.set(shape, isSmooth ? smoothed(wound) : wound);
     }
     // Another appearance shares the arrays, but a file written from it holds them again.
-    if (meshes.size > 0) this.reading.spend("vertices", plain.positions.length / 3, block.line);
+    if (meshes.size > 0) this.context.spend("vertices", plain.positions.length / 3, block.line);
     const material = this.library.addMaterial(await this.materialOf(appearance));
     meshes.set(key, this.library.addMesh({ primitives: [{ ...shapes.get(shape)!, material }] }));
     return meshes.get(key)!;

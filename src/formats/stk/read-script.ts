@@ -3,7 +3,7 @@ import { checkMove } from "../../description/check-moves.js";
 import { checkAt } from "../../description/check-values.js";
 import type { ClipDescription, ControlDescription, MoveDescription } from "../../description/description.js";
 import { show } from "../../description/errors.js";
-import type { Reading } from "../reading.js";
+import type { ReadContext } from "../read-context.js";
 import { Words } from "./words.js";
 
 /** In the order of the spreadsheet form's columns. */
@@ -21,14 +21,18 @@ interface Entry {
 }
 
 /** Reads an STK articulation file as a clip for a rig's controls. */
-export function readScript(text: string, reading: Reading, controls: readonly ControlDescription[]): ClipDescription {
+export function readScript(
+  text: string,
+  context: ReadContext,
+  controls: readonly ControlDescription[],
+): ClipDescription {
   const index = new ControlIndex(controls);
   const anyCase = new Map(controls.map(({ name }) => [name.toLowerCase(), name]));
-  const moves = readEntries(new Words(text, reading)).map(({ line, fields }): MoveDescription => {
-    const place = { file: reading.file, line };
-    reading.spend("keys", 2, line);
+  const moves = readEntries(new Words(text, context)).map(({ line, fields }): MoveDescription => {
+    const place = { file: context.file, line };
+    context.spend("keys", 2, line);
     const field = (keyword: string, fallback?: number): string | number =>
-      fields.get(keyword) ?? fallback ?? reading.fail(line, `this entry has no ${keyword}`);
+      fields.get(keyword) ?? fallback ?? context.fail(line, `this entry has no ${keyword}`);
     const name = `${field("ARTICULATION")}.${field("TRANSFORMATION")}`;
     const spelt = index.lookUp(name) !== undefined ? name : (anyCase.get(name.toLowerCase()) ?? name);
     const { name: control, min = -Infinity, max = Infinity } = controls[checkAt(place, () => index.find(spelt))];
@@ -41,13 +45,13 @@ export function readScript(text: string, reading: Reading, controls: readonly Co
     const move = { control, start, duration, from, to, deadband, acceleration, deceleration, dutyCycle, period };
     checkMove(move, place);
     if (Math.min(from, to) < min || Math.max(from, to) > max)
-      reading.warn(line, `${show(control)} is moved beyond its range of ${min} to ${max}, and is clamped`);
+      context.warn(line, `${show(control)} is moved beyond its range of ${min} to ${max}, and is clamped`);
     if (dutyCycle > 0 && acceleration + deceleration > 0)
-      reading.warn(line, "a step has no acceleration or deceleration, so they are ignored");
+      context.warn(line, "a step has no acceleration or deceleration, so they are ignored");
     return move;
   });
   const first = moves.reduce((earliest, { start }) => Math.min(earliest, start), Infinity);
-  return { name: reading.stem, moves, start: first > LONGEST_WAIT ? first : 0 };
+  return { name: context.stem, moves, start: first > LONGEST_WAIT ? first : 0 };
 }
 
 function readEntries(words: Words): Entry[] {

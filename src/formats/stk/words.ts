@@ -1,6 +1,6 @@
 import { show } from "../../description/errors.js";
 import { notANumber, parseDecimal } from "../numbers.js";
-import type { Reading } from "../reading.js";
+import type { ReadContext } from "../read-context.js";
 
 /** The words of an STK file, one at a time. `#` starts a comment, and a name may stand in quotes. */
 export class Words {
@@ -12,7 +12,7 @@ export class Words {
 
   constructor(
     private readonly text: string,
-    private readonly reading: Reading,
+    private readonly context: ReadContext,
   ) {
     this.advance();
   }
@@ -32,11 +32,11 @@ export class Words {
   }
 
   fail(cause: string, line = this.line): never {
-    return this.reading.fail(line, cause);
+    return this.context.fail(line, cause);
   }
 
   warn(text: string, line = this.line): void {
-    this.reading.warn(line, text);
+    this.context.warn(line, text);
   }
 
   /** `inside` names the block, for a file that ends here. */

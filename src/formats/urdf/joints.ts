@@ -1,7 +1,7 @@
 import type { ControlDescription, StepDescription } from "../../description/description.js";
 import { show } from "../../description/errors.js";
 import { cross, magnitude, UNIT_AXES, withLength, type Vec3 } from "../../math/vector.js";
-import type { XmlElement } from "../xml.js";
+import type { XmlElement } from "../xml/element.js";
 import { vectorOf } from "./origin.js";
 
 export interface Freedom {

@@ -2,7 +2,7 @@ import { applySteps } from "../../math/steps.js";
 import { IDENTITY, type Placement } from "../../math/transform.js";
 import { DEGREE, ZERO, type Vec3 } from "../../math/vector.js";
 import { STAGES } from "../stages.js";
-import type { XmlElement } from "../xml.js";
+import type { XmlElement } from "../xml/element.js";
 
 export function vectorOf(element: XmlElement | undefined, name: string, fallback?: Vec3): Vec3 {
   return (element?.numbers(name, 3, fallback) ?? fallback) as Vec3;

@@ -1,8 +1,9 @@
 import type { NodeDescription, RigDescription } from "../../description/description.js";
 import { show } from "../../description/errors.js";
 import { suggest } from "../../description/names.js";
-import type { Reading } from "../reading.js";
-import type { XmlElement } from "../xml.js";
+import type { ReadContext } from "../read-context.js";
+import type { XmlDocument } from "../xml/document.js";
+import type { XmlElement } from "../xml/element.js";
 import { freedomsOf } from "./joints.js";
 import { originOf } from "./origin.js";
 import { Visuals } from "./visuals.js";
@@ -14,17 +15,18 @@ const EXPECTED = new Map([
   ["joint", ["parent", "child", "origin", "axis", "limit", "mimic", "dynamics", "calibration", "safety_controller"]],
 ]);
 
-export async function readUrdf(robot: XmlElement, reading: Reading): Promise<RigDescription> {
+export async function readUrdf(document: XmlDocument, context: ReadContext): Promise<RigDescription> {
+  const [robot] = document.elements({ ignoreCase: true });
   const [links, joints] = [robot.all("link"), robot.all("joint")];
   refuseXacro(robot);
-  reading.knowsPackages = true;
+  context.allowsPackageUrls = true;
   if (links.length === 0) robot.fail("this <robot> has no <link>");
   for (const element of [robot, ...links, ...joints]) {
     for (const child of element.children) if (!EXPECTED.get(element.tag)!.includes(child.tag)) child.skip();
   }
   const above = jointsByChild(links, joints);
   const freedoms = new Map(joints.map((joint) => [joint, freedomsOf(joint)]));
-  const visuals = new Visuals(robot, reading);
+  const visuals = new Visuals(robot, context);
   const nodes: NodeDescription[] = [];
   for (const link of links) {
     const name = link.required("name");
@@ -38,7 +40,7 @@ export async function readUrdf(robot: XmlElement, reading: Reading): Promise<Rig
   }
   const [first, ...loose] = nodes.filter(({ parent }) => parent === undefined);
   for (const { name, line } of loose)
-    reading.warn(line, `no joint ties link ${show(name)} to ${show(first.name)}, so it is a root of its own`);
+    context.warn(line, `no joint ties link ${show(name)} to ${show(first.name)}, so it is a root of its own`);
   const controls = [...freedoms.values()].flat().map(({ control }) => control);
   return { nodes, controls, ...visuals.library.description, up: "z", unit: "m" };
 }

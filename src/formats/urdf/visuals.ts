@@ -4,9 +4,9 @@ import { baseName } from "../../description/names.js";
 import { matrixOf } from "../../math/transform.js";
 import { box, lathe, smoothed, sphere, transformed } from "../geometry.js";
 import { MeshLibrary } from "../mesh-library.js";
-import type { Reading } from "../reading.js";
+import type { ReadContext } from "../read-context.js";
 import { besideFile } from "../side-files.js";
-import type { XmlElement } from "../xml.js";
+import type { XmlElement } from "../xml/element.js";
 import type { Piece } from "./mesh-files.js";
 import { originOf, vectorOf } from "./origin.js";
 
@@ -20,9 +20,9 @@ export class Visuals {
 
   constructor(
     robot: XmlElement,
-    private readonly reading: Reading,
+    private readonly context: ReadContext,
   ) {
-    this.library = new MeshLibrary(reading);
+    this.library = new MeshLibrary(context);
     // A material may be defined at the top, or in the first visual that uses it.
     const inline = robot.all("link").flatMap((link) => link.all("visual").flatMap((visual) => visual.all("material")));
     for (const material of [...robot.all("material"), ...inline].reverse()) {
@@ -41,7 +41,7 @@ export class Visuals {
       });
       const given = await this.materialOf(visual.child("material"));
       for (const { color, texture, ...geometry } of await this.piecesOf(shape)) {
-        this.reading.spend("vertices", geometry.positions.length / 3, shape.line);
+        this.context.spend("vertices", geometry.positions.length / 3, shape.line);
         // As in RViz, a mesh's own material beats the visual's.
         const own = color && {
           color,
@@ -95,10 +95,10 @@ export class Visuals {
     const skip = (why: string): Piece[] => (shape.warn(`${what} ${why}`), []);
     const extension = /\.(stl|obj|dae)$/i.exec(file)?.[1].toLowerCase();
     if (!extension) return skip("is not STL, OBJ or COLLADA");
-    const found = await this.reading.readSideFile(file);
+    const found = await this.context.readSideFile(file);
     if ("problem" in found) return skip(found.problem);
     const readBeside = async (path: string): Promise<Uint8Array | null> => {
-      const beside = await this.reading.readSideFile(besideFile(file, path));
+      const beside = await this.context.readSideFile(besideFile(file, path));
       return "bytes" in beside ? beside.bytes : (skip(`names ${show(path)}, which ${beside.problem}`), null);
     };
     const { readMeshFile } = await import("./mesh-files.js");

@@ -10,8 +10,8 @@ import type {
 } from "../../description/description.js";
 import { NameMaker } from "../../description/names.js";
 import { sameData } from "../../stream/same-data.js";
-import type { Reading } from "../reading.js";
-import type { XmlElement } from "../xml.js";
+import type { ReadContext } from "../read-context.js";
+import type { XmlElement } from "../xml/element.js";
 import { readBoneShape, readPoint, readTransformation } from "./elements.js";
 import type { Names, SceneNode } from "./scene.js";
 
@@ -22,7 +22,7 @@ export class Blender {
 
   constructor(
     private readonly names: Names,
-    private readonly reading: Reading,
+    private readonly context: ReadContext,
   ) {
     this.maker = new NameMaker(names.values());
   }
@@ -50,7 +50,7 @@ export class Blender {
       blended = { ...node, point: undefined };
     }
     const transformations = variantsOf(scene, "transformation");
-    const keys = transformations.map((element) => readTransformation(element, this.reading));
+    const keys = transformations.map((element) => readTransformation(element, this.context));
     if (!varies(keys)) return blended;
     const idOf = (element: XmlElement): string | undefined =>
       this.names.get(element) ?? (element.text("id") && this.maker.make(element.text("id")!));

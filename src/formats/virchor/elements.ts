@@ -12,8 +12,8 @@ import type {
 import { count, show } from "../../description/errors.js";
 import type { Color } from "../../description/mesh-description.js";
 import type { Vec3 } from "../../math/vector.js";
-import type { Reading } from "../reading.js";
-import type { XmlElement } from "../xml.js";
+import type { ReadContext } from "../read-context.js";
+import type { XmlElement } from "../xml/element.js";
 import { blendsNodes } from "./scene.js";
 
 /** The attributes that are read, or that only repeat what the content says. */
@@ -57,10 +57,10 @@ function vectorOf(element: XmlElement, fallback: number): Vec3 {
   return [element.number("x", fallback), element.number("y", fallback), element.number("z", fallback)];
 }
 
-export function readTransformation(element: XmlElement, reading: Reading): TransformEdit {
+export function readTransformation(element: XmlElement, context: ReadContext): TransformEdit {
   skipExtras(element);
   const what = `<transformation> ${show(element.text("id") ?? "")}`;
-  return checkAt({ file: reading.file, line: element.line }, () => checkPlacement(geometryOf(element), what));
+  return checkAt({ file: context.file, line: element.line }, () => checkPlacement(geometryOf(element), what));
 }
 
 function geometryOf(element: XmlElement): TransformEdit {
@@ -84,7 +84,7 @@ export function readInterpolator(
   element: XmlElement,
   id: string,
   idOf: (key: XmlElement) => string | undefined,
-  reading: Reading,
+  context: ReadContext,
 ): InterpolatorDescription {
   skipExtras(element);
   const what = `interpolator ${show(id)}`;
@@ -96,7 +96,7 @@ export function readInterpolator(
   if (schedules.length === 0) element.fail(`${what} has no <schedule>`);
   schedules[1]?.warn(`${what} has ${schedules.length} schedules; only the first is used`);
 
-  const transforms = keyElements.map((key) => (keyTag === "node" ? {} : readTransformation(key, reading)));
+  const transforms = keyElements.map((key) => (keyTag === "node" ? {} : readTransformation(key, context)));
   const kinds = transforms.map((transform) => Object.keys(transform)[0]);
   keyElements.forEach((key, i) => {
     if (kinds[i] !== kinds[0]) key.fail(`the keys of ${what} must be of one kind, but mix ${kinds[0]} and ${kinds[i]}`);
@@ -122,7 +122,7 @@ export function readInterpolator(
     stepwise: type === "stepwise-interpolation",
   };
   const { line } = transforms.length < 2 ? element : schedules[0];
-  checkAt({ file: reading.file, line }, () => checkInterpolator(interpolator, id));
+  checkAt({ file: context.file, line }, () => checkInterpolator(interpolator, id));
   return interpolator;
 }
 

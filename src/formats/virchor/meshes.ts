@@ -3,8 +3,8 @@ import type { NodeDescription } from "../../description/description.js";
 import { show } from "../../description/errors.js";
 import type { Material, Mesh, Skin } from "../../description/mesh-description.js";
 import { IDENTITY, invert, matrixOf, multiply, type Mat4 } from "../../math/transform.js";
-import type { Reading } from "../reading.js";
-import type { XmlElement } from "../xml.js";
+import type { ReadContext } from "../read-context.js";
+import type { XmlElement } from "../xml/element.js";
 import { variantsOf, varies, warnOfLooks, type Blender } from "./blends.js";
 import type { SceneNode } from "./scene.js";
 import { readSubdivision } from "./subdivision.js";
@@ -17,14 +17,14 @@ export function readMeshes(
   posed: readonly NodeDescription[],
   boneNode: (reference: XmlElement) => string,
   blender: Blender,
-  reading: Reading,
+  context: ReadContext,
 ): { nodes: NodeDescription[]; meshes: Mesh[]; materials: Material[]; skins: Skin[] } {
   const [meshes, materials, skins]: [Mesh[], Material[], Skin[]] = [[], [], []];
   let bindPose: ReadonlyMap<string, Mat4> | undefined;
   const nodes = posed.map((node, i): NodeDescription => {
     if (!scene[i].element.child("subdivision")) return node;
     const elements = variantsOf(scene[i], "subdivision");
-    const shapes = elements.map((element) => readSubdivision(element, reading));
+    const shapes = elements.map((element) => readSubdivision(element, context));
     const [{ primitive, boneRefs, color }] = shapes;
     warnOfLooks(
       elements,

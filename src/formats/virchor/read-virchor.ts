@@ -1,23 +1,20 @@
 import type { NodeDescription, RigDescription } from "../../description/description.js";
 import { show } from "../../description/errors.js";
 import { suggest } from "../../description/names.js";
-import type { Reading } from "../reading.js";
-import type { XmlElement } from "../xml.js";
+import type { ReadContext } from "../read-context.js";
+import type { XmlDocument } from "../xml/document.js";
+import type { XmlElement } from "../xml/element.js";
 import { Blender } from "./blends.js";
 import { readBoneShape, readInterpolator, readPoint, readTransformation, skipExtras } from "./elements.js";
 import { readMeshes } from "./meshes.js";
 import { collectNodes, movesNode, nameElements, type Names, type SceneNode } from "./scene.js";
 
-export function readVirChor(top: readonly XmlElement[], reading: Reading): RigDescription {
-  const scene = collectNodes(top);
-  if (scene.length === 0) {
-    const found = top.length > 0 ? `<${top[0].tag}> holds` : "the file has";
-    reading.fail(top[0]?.line ?? 1, `${found} no <node>, so this is neither a VirChor scene nor a URDF <robot>`);
-  }
+export function readVirChor(document: XmlDocument, context: ReadContext): RigDescription {
+  const scene = collectNodes(document.elements({ ignoreCase: true }));
   const names = nameElements(scene);
   const resolve = resolver(scene, names);
-  const blender = new Blender(names, reading);
-  const posed = scene.map((node) => blender.node(node, readNode(node, names, reading)));
+  const blender = new Blender(names, context);
+  const posed = scene.map((node) => blender.node(node, readNode(node, names, context)));
   const bones = scene.flatMap((node) =>
     node.element.all("bone").map((bone, place) => {
       const owner = `bone ${show(names.get(bone))}`;
@@ -35,11 +32,11 @@ export function readVirChor(top: readonly XmlElement[], reading: Reading): RigDe
     nodeOfBone.get(
       resolve(reference, "bone", reference.text("href") ?? reference.required("xlink:href"), "bone", "a <boneref>")!,
     )!;
-  const { nodes, ...looks } = readMeshes(scene, posed, boneNode, blender, reading);
+  const { nodes, ...looks } = readMeshes(scene, posed, boneNode, blender, context);
   return { nodes: [...nodes, ...blender.addedNodes], bones, ...looks };
 }
 
-function readNode({ element, parent }: SceneNode, names: Names, reading: Reading): NodeDescription {
+function readNode({ element, parent }: SceneNode, names: Names, context: ReadContext): NodeDescription {
   skipExtras(element);
   const name = names.get(element)!;
   const [mover, second] = element.children.filter(movesNode);
@@ -53,8 +50,8 @@ function readNode({ element, parent }: SceneNode, names: Names, reading: Reading
   };
   if (!mover) return node;
   const id = names.get(mover)!;
-  if (mover.tag === "transformation") return { ...node, transformation: id, ...readTransformation(mover, reading) };
-  return { ...node, interpolator: readInterpolator(mover, id, (key) => names.get(key), reading) };
+  if (mover.tag === "transformation") return { ...node, transformation: id, ...readTransformation(mover, context) };
+  return { ...node, interpolator: readInterpolator(mover, id, (key) => names.get(key), context) };
 }
 
 /** Finds the name of the node or bone that an element refers to. `role` and `owner` are for the error. */

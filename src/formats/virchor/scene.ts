@@ -2,7 +2,7 @@
 
 import { count, show } from "../../description/errors.js";
 import { distinctNames } from "../../description/names.js";
-import type { XmlElement } from "../xml.js";
+import type { XmlElement } from "../xml/element.js";
 
 /** Inside an interpolator of type `node`, the rig has the first subtree's nodes, each blended with its twins. */
 export interface Blend {

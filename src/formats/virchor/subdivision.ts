@@ -1,8 +1,8 @@
 import { count, show } from "../../description/errors.js";
 import type { Color, Primitive } from "../../description/mesh-description.js";
 import { smoothNormals } from "../../math/normals.js";
-import type { Reading } from "../reading.js";
-import type { XmlElement } from "../xml.js";
+import type { ReadContext } from "../read-context.js";
+import type { XmlElement } from "../xml/element.js";
 import { readColor, skipExtras } from "./elements.js";
 
 /** A `<subdivision>`. Its primitive's joints count in `boneRefs`, and one past them is the mesh's own node. */
@@ -16,7 +16,7 @@ const SCHEMES = { loop: "loop", "modified-butterfly": "butterfly" } as const;
 const MODES = { triangle: "triangles", line: "lines", point: "points", "point-sprite": "points" } as const;
 const TABLES = ["tabvertex", "tabface", "tabboneref", "tabvertexbone"];
 
-export function readSubdivision(element: XmlElement, reading: Reading): Subdivision {
+export function readSubdivision(element: XmlElement, context: ReadContext): Subdivision {
   skipExtras(element);
   const paint = element.child("color") ?? element.child("material");
   for (const child of element.children) if (child !== paint && !TABLES.includes(child.tag)) child.skip();
@@ -25,7 +25,7 @@ export function readSubdivision(element: XmlElement, reading: Reading): Subdivis
   if (!Number.isInteger(levels) || levels < 0) element.fail(`levels must be a whole number, not ${levels}`);
   // VirChor counts the control mesh as the first level.
   const steps = Math.max(0, levels - 1);
-  reading.enforce("subdivisions", steps, element.line);
+  context.enforce("subdivisions", steps, element.line);
 
   const positions = Float32Array.from(
     listOf(element, "tabvertex", "vertex", true).flatMap((vertex) => vertex.contentNumbers(3)),
@@ -33,7 +33,7 @@ export function readSubdivision(element: XmlElement, reading: Reading): Subdivis
   fitInBox(positions, flag(element, "autoscale"), flag(element, "autocenter"));
   const indices = readFaces(element, positions.length / 3);
   if (flag(element, "reversed_normals")) indices.reverse();
-  reading.spend("vertices", positions.length / 3 + indices.length * 4 ** steps, element.line);
+  context.spend("vertices", positions.length / 3 + indices.length * 4 ** steps, element.line);
 
   const boneRefs = listOf(element, "tabboneref", "boneref", false);
   if (element.number("bones", boneRefs.length) !== boneRefs.length)
@@ -45,7 +45,7 @@ export function readSubdivision(element: XmlElement, reading: Reading): Subdivis
       positions,
       indices,
       normals: flag(element, "flat_shading") ? undefined : smoothNormals(positions, indices),
-      ...readWeights(element, positions.length / 3, boneRefs.length, reading),
+      ...readWeights(element, positions.length / 3, boneRefs.length, context),
       subdivision: {
         scheme: choice(element, "subdivision_algorithm", SCHEMES),
         steps,
@@ -118,7 +118,7 @@ function readWeights(
   element: XmlElement,
   vertexCount: number,
   boneCount: number,
-  reading: Reading,
+  context: ReadContext,
 ): Pick<Primitive, "joints" | "weights"> {
   const shares = [...rowsOf(element, "tabvertexbone", "vertex", vertexCount)].map(([vertex, row]) => {
     const numbers = row.contentNumbers();
@@ -139,7 +139,7 @@ function readWeights(
   });
   if (boneCount === 0) return {};
   const width = shares.reduce((most, { pairs }) => Math.max(most, pairs.length), 1);
-  reading.spend("vertices", Math.max(0, width / 4 - 1) * vertexCount, element.line);
+  context.spend("vertices", Math.max(0, width / 4 - 1) * vertexCount, element.line);
   const joints = new Uint32Array(width * vertexCount).map((_, i) => (i % width === 0 ? boneCount : 0));
   const weights = Float32Array.from(joints, (_, i) => Number(i % width === 0));
   for (const { vertex, pairs } of shares)

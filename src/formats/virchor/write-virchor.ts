@@ -6,7 +6,7 @@ import { IDENTITY, matrixOf, type Placement } from "../../math/transform.js";
 import { KeyList, placementKeys } from "../key-list.js";
 import { TextOutput } from "../text-output.js";
 import { frameTimes, isOnFrames, losses, type Snapshot, type Written } from "../writing.js";
-import { escapeXml } from "../xml-text.js";
+import { escapeXml } from "../xml/escape.js";
 
 type Property = keyof Placement;
 type Attributes = Record<string, string | number | null | undefined>;

@@ -1,4 +1,4 @@
-import { escapeXml } from "../../formats/xml-text.js";
+import { escapeXml } from "../../formats/xml/escape.js";
 import { setAttributes } from "./elements.js";
 
 /** A picture as a file of its own, dark on white. It changes `svg`. */

@@ -4,12 +4,12 @@ import { baseName } from "../description/names.js";
 import type { SideFile, SideFiles } from "./side-files.js";
 
 const MAX_WARNINGS = 100;
-const IMAGE = /\.(png|jpe?g|webp|avif|gif|bmp|tga|tiff?|ppm|rgba?|ktx2|dds)$/i;
+export const IMAGE_NAME = /\.(png|jpe?g|webp|avif|gif|bmp|tga|tiff?|ppm|rgba?|ktx2|dds)$/i;
 
 /** What every reader needs: the file's name for its errors and warnings, the limits, and the files beside it. */
-export class Reading {
+export class ReadContext {
   /** Only a robot may reach into a ROS package. */
-  knowsPackages = false;
+  allowsPackageUrls = false;
   private readonly noted = new Map<string, { line?: number; times: number }>();
   private dropped = 0;
   private readonly spent: Partial<Record<keyof Limits, number>> = {};
@@ -62,7 +62,8 @@ export class Reading {
 
   async readSideFile(reference: string): Promise<SideFile> {
     const path = reference.replace(/^file:\/\/(?=\/)|^file:\/\/(?=\.)/i, "");
-    const isUrl = /^[a-z][a-z0-9+.-]+:|^[/\\]{2}/i.test(path) && !(this.knowsPackages && /^package:\/\//i.test(path));
+    const isUrl =
+      /^[a-z][a-z0-9+.-]+:|^[/\\]{2}/i.test(path) && !(this.allowsPackageUrls && /^package:\/\//i.test(path));
     if (isUrl) return { problem: "is a URL, which is never fetched" };
     const found = await this.sideFiles.read(path);
     if ("bytes" in found) this.spend("bytes", found.bytes.length);
@@ -72,6 +73,6 @@ export class Reading {
   /** An image's bytes are carried into the files we write, so a model must not pass off any other file as one. */
   async readImage(reference: string): Promise<SideFile> {
     const found = await this.readSideFile(reference);
-    return "problem" in found || IMAGE.test(reference) ? found : { problem: "is not named as an image" };
+    return "problem" in found || IMAGE_NAME.test(reference) ? found : { problem: "is not named as an image" };
   }
 }

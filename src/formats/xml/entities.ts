@@ -1,7 +1,8 @@
-// fast-xml-parser leaves an entity as it is, in silence, if it is undeclared, refers to another, or looks like markup.
+// Entities are expanded here, because fast-xml-parser silently drops a declaration that refers to another entity or
+// looks like markup, and says nothing of an undeclared one.
 
-import { show } from "../description/errors.js";
-import type { Reading } from "./reading.js";
+import { show } from "../../description/errors.js";
+import type { ReadContext } from "../read-context.js";
 
 const PREDEFINED = { amp: "&", lt: "<", gt: ">", quot: '"', apos: "'" };
 const DECLARATION = /<!--[^]*?(?:-->|$)|<!ENTITY\s+([^\s"'<>%]+)\s+(?:"([^"]*)"|'([^']*)')/g;
@@ -11,7 +12,7 @@ const REFERENCE = /&([^\s&;<]{1,200});/g;
  * Returns the function that replaces the references in a value on some line. Each use of a declared entity counts
  * toward the limit.
  */
-export function entityDecoder(text: string, reading: Reading): (value: string, line: number) => string {
+export function entityDecoder(text: string, context: ReadContext): (value: string, line: number) => string {
   const declared = new Map<string, string>();
   for (const [, name, double, single] of text.includes("<!ENTITY") ? text.matchAll(DECLARATION) : [])
     if (name && !declared.has(name)) declared.set(name, double ?? single);
@@ -24,10 +25,10 @@ export function entityDecoder(text: string, reading: Reading): (value: string, l
       if (code > 0 && code <= 0x10ffff) return String.fromCodePoint(code);
       const content = declared.get(name);
       if (content === undefined)
-        return (reading.warn(line, `${show(reference)} is no entity, and stays as it is`), reference);
-      if (open.has(name)) reading.fail(line, `the entity ${show(name)} refers to itself`);
-      reading.spend("entities", content.length + 1, line);
-      reading.enforce("nesting", open.add(name).size, line);
+        return (context.warn(line, `${show(reference)} is no entity, and stays as it is`), reference);
+      if (open.has(name)) context.fail(line, `the entity ${show(name)} refers to itself`);
+      context.spend("entities", content.length + 1, line);
+      context.enforce("nesting", open.add(name).size, line);
       const expanded = decode(content, line);
       open.delete(name);
       return expanded;

@@ -1,35 +1,17 @@
-// Our own format: a description as JSON. Mesh arrays and images are base64, little-endian.
-
 import type { RigDescription } from "../../description/description.js";
 import type { Primitive } from "../../description/mesh-description.js";
-import { fromBase64, toBase64 } from "../base64.js";
+import { fromBase64 } from "../base64.js";
 import type { Json } from "../json.js";
-import type { Reading } from "../reading.js";
-
-export const FORMAT = "rigstream";
-const VERSION = 1;
+import type { ReadContext } from "../read-context.js";
+import { VERSION } from "./header.js";
 
 type Plain = Record<string, unknown>;
 
 const FLOATS = ["positions", "normals", "uvs", "colors", "weights", "inverseBindMatrices"];
 const INTEGERS = ["indices", "joints"];
 
-export function writeRigJson(description: RigDescription): string {
-  const plain = (_: string, value: unknown): unknown => {
-    if (value instanceof Float64Array) return [...value];
-    return ArrayBuffer.isView(value) ? toBase64(value) : value;
-  };
-  // One line for each node, clip and mesh, so that the file is small and its changes still show in a diff.
-  const fields = Object.entries({ format: FORMAT, version: VERSION, ...description }).flatMap(([field, value]) => {
-    if (value === undefined) return [];
-    const lines = Array.isArray(value) ? value.map((item) => `    ${JSON.stringify(item, plain)}`) : [];
-    return `  "${field}": ${lines.length > 0 ? `[\n${lines.join(",\n")}\n  ]` : JSON.stringify(value, plain)}`;
-  });
-  return `{\n${fields.join(",\n")}\n}\n`;
-}
-
 /** Decodes the arrays. `createRig` checks the rest, as it does any description. */
-export function readRigJson(json: Json, reading: Reading): RigDescription {
+export function readRigJson(json: Json, context: ReadContext): RigDescription {
   const version = json.get("version").count();
   if (version !== VERSION) {
     json
@@ -38,11 +20,11 @@ export function readRigJson(json: Json, reading: Reading): RigDescription {
         version > VERSION ? `this file has version ${version}, which needs a newer rigstream` : "there is no version 0",
       );
   }
-  reading.enforce("nodes", json.get("nodes").items().length + json.get("bones").items().length);
+  context.enforce("nodes", json.get("nodes").items().length + json.get("bones").items().length);
   for (const clip of json.get("clips").items()) {
     for (const track of [...clip.get("tracks").items(), ...clip.get("curves").items()]) {
       const times = (track.get("times").optional ?? clip.get("times")).value;
-      if (Array.isArray(times)) reading.spendFrames(times.length, 1);
+      if (Array.isArray(times)) context.spendFrames(times.length, 1);
     }
   }
   const each = (owner: Json, field: string, decode: (item: Json) => Plain): Plain =>
@@ -53,7 +35,7 @@ export function readRigJson(json: Json, reading: Reading): RigDescription {
     ...each(json, "meshes", (mesh) => ({
       ...mesh.object(),
       ...each(mesh, "primitives", (primitive) => ({
-        ...withinLimits(decoded(primitive), reading),
+        ...withinLimits(decoded(primitive), context),
         ...each(primitive, "targets", decoded),
       })),
     })),
@@ -63,13 +45,13 @@ export function readRigJson(json: Json, reading: Reading): RigDescription {
 }
 
 /** A few bytes can ask for a subdivision of any size. */
-function withinLimits(primitive: Plain, reading: Reading): Plain {
+function withinLimits(primitive: Plain, context: ReadContext): Plain {
   const { positions, indices, subdivision } = primitive as Partial<Primitive>;
   const steps = Number.isInteger(subdivision?.steps) ? subdivision!.steps : 0;
-  reading.enforce("subdivisions", steps);
+  context.enforce("subdivisions", steps);
   const size =
     steps > 0 ? (indices?.length ?? Number(positions?.length) / 3) * 4 ** steps : Number(positions?.length) / 3;
-  if (size > 0) reading.spend("vertices", size);
+  if (size > 0) context.spend("vertices", size);
   return primitive;
 }
 

@@ -1,0 +1,73 @@
+// What the rest of the program needs to know about formats, all of it worked out from the registry.
+
+import type { ClipReader, Format, FormatOption, Writer } from "./format.js";
+import { IMAGE_NAME } from "./read-context.js";
+import { FORMATS } from "./registry.js";
+
+type Registered = (typeof FORMATS)[number];
+/** Turns the union of the formats' options into their intersection. */
+type AllOptions<Each> = (Each extends Format<string, infer Options> ? (options: Options) => void : never) extends (
+  options: infer All,
+) => void
+  ? All
+  : never;
+
+/** The formats that `writeRig` writes, named by their extensions. `xml` is VirChor's. */
+export type WriteFormat = NonNullable<Registered["output"]>;
+/** The reading options that belong to one format or another. */
+export type FormatOptions = AllOptions<Registered>;
+
+export type AnyFormat = Format<string>;
+export const ALL_FORMATS: readonly AnyFormat[] = FORMATS;
+
+export const MODEL_FORMATS = ALL_FORMATS.filter(({ readers }) => readers);
+export const CLIP_FORMATS = ALL_FORMATS.filter(
+  (format): format is AnyFormat & { clipReader: ClipReader<object> } => format.clipReader !== undefined,
+);
+
+export interface Output {
+  readonly extension: WriteFormat;
+  readonly name: string;
+  readonly writer: Writer;
+}
+
+export const OUTPUTS: readonly Output[] = ALL_FORMATS.flatMap(({ name, output, writer }) =>
+  writer ? [{ extension: output as WriteFormat, name: writer.name ?? name, writer }] : [],
+);
+
+/** By name. Formats may share an option. */
+export const FORMAT_OPTIONS: ReadonlyMap<string, FormatOption> = new Map(ALL_FORMATS.flatMap(optionsOf));
+
+export function optionsOf(format: AnyFormat): [name: string, option: FormatOption][] {
+  return Object.entries((format.options ?? {}) as Record<string, FormatOption>);
+}
+
+export function hasExtension(path: string, extensions: readonly string[] = []): boolean {
+  return extensions.some((extension) => path.toLowerCase().endsWith(`.${extension}`));
+}
+
+/** The output that a path's extension names. The end of a double extension will do: `.json` for `.rig.json`. */
+export function outputForPath(path: string): Output | undefined {
+  return (
+    OUTPUTS.find(({ extension }) => hasExtension(path, [extension])) ??
+    OUTPUTS.find(({ extension }) => hasExtension(path, extension.split(".").slice(-1)))
+  );
+}
+
+export function modelFormatForPath(path: string): AnyFormat | undefined {
+  return MODEL_FORMATS.find(({ extensions }) => hasExtension(path, extensions));
+}
+
+export function clipFormatForPath(path: string): (typeof CLIP_FORMATS)[number] | undefined {
+  return CLIP_FORMATS.find(({ clipReader }) => hasExtension(path, clipReader.extensions));
+}
+
+/** Whether a file's name is that of a texture, a mesh or a buffer, which a model may refer to. */
+export function isSideFileName(name: string): boolean {
+  return IMAGE_NAME.test(name) || ALL_FORMATS.some(({ sideFiles }) => sideFiles?.test(name));
+}
+
+/** "A, B or C", for messages and help. */
+export function orList(items: readonly string[]): string {
+  return items.length > 1 ? `${items.slice(0, -1).join(", ")} or ${items.at(-1)}` : items.join("");
+}

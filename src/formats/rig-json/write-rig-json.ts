@@ -1,0 +1,17 @@
+import { toBase64 } from "../base64.js";
+import type { Snapshot, Written } from "../writing.js";
+import { FORMAT, VERSION } from "./header.js";
+
+export function writeRigJson({ description }: Snapshot): Written {
+  const plain = (_: string, value: unknown): unknown => {
+    if (value instanceof Float64Array) return [...value];
+    return ArrayBuffer.isView(value) ? toBase64(value) : value;
+  };
+  // One line for each node, clip and mesh, so that the file is small and its changes still show in a diff.
+  const fields = Object.entries({ format: FORMAT, version: VERSION, ...description }).flatMap(([field, value]) => {
+    if (value === undefined) return [];
+    const lines = Array.isArray(value) ? value.map((item) => `    ${JSON.stringify(item, plain)}`) : [];
+    return `  "${field}": ${lines.length > 0 ? `[\n${lines.join(",\n")}\n  ]` : JSON.stringify(value, plain)}`;
+  });
+  return { bytes: new TextEncoder().encode(`{\n${fields.join(",\n")}\n}\n`), warnings: [] };
+}
