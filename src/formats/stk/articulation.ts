@@ -3,7 +3,7 @@ import type { StepDescription } from "../../description/description.js";
 import { show } from "../../description/errors.js";
 import { suggest } from "../../description/names.js";
 import { STAGES } from "../stages.js";
-import type { Block, ParsedModel } from "./blocks.js";
+import type { Block, ParsedModel } from "./syntax-tree.js";
 import type { Words } from "./words.js";
 
 type Command =

@@ -1,7 +1,7 @@
 import { show } from "../../description/errors.js";
 import { suggest } from "../../description/names.js";
 import type { ReadContext } from "../read-context.js";
-import type { Block } from "./blocks.js";
+import type { Block } from "./syntax-tree.js";
 
 export interface Components {
   readonly root: Block;

@@ -2,7 +2,7 @@ import { count } from "../../description/errors.js";
 import { add, cross, DEGREE, vertexAt, withLength, type Vec3 } from "../../math/vector.js";
 import { inOwnPlane, round, sheet, sphere, triangulate, type Geometry } from "../geometry.js";
 import type { ReadContext } from "../read-context.js";
-import type { Block } from "./blocks.js";
+import type { Block } from "./syntax-tree.js";
 
 const ROWS = Infinity;
 const POINTS = { numverts: 1, data: ROWS, datatx: ROWS };

@@ -6,9 +6,10 @@ import { smoothed, type Geometry } from "../geometry.js";
 import { MeshLibrary } from "../mesh-library.js";
 import type { ReadContext } from "../read-context.js";
 import { foldFixed } from "../stages.js";
-import { parseModel, type Appearance, type Block } from "./blocks.js";
+import { parseModel } from "./parse-model.js";
 import { linkComponents, type Components } from "./components.js";
 import { buildPrimitive } from "./primitives.js";
+import type { Appearance, Block } from "./syntax-tree.js";
 import { Words } from "./words.js";
 
 /** One placed copy of a component or a primitive. */
