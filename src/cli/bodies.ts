@@ -1,4 +1,4 @@
-// What `render` and `convert` share: the body to show, and the moment to show it at.
+// What `render` and `convert` share: the flags for a body, the time to show, and saving a flat figure.
 
 import type { Command } from "commander";
 import { thickBones, type Rig, type View } from "../index.js";
@@ -16,8 +16,8 @@ export function withBody(command: Command): Command {
     .option("--mitre", "keep limbs' thickness where they bend");
 }
 
-/** Without a time, that is the one a .rig.json was saved at, or else the start of the motion. */
-export function showMoment(rig: Rig, at: number | undefined): void {
+/** Sets the rig's time. The default is the time at which a .rig.json was saved, or else the start of the motion. */
+export function seekTo(rig: Rig, at: number | undefined): void {
   rig.time.set(at ?? (rig.time.value || rig.timeline$.value.start));
 }
 

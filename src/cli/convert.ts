@@ -4,7 +4,7 @@ import { orList, outputForPath, OUTPUTS } from "../formats/catalog.js";
 import type { Body3d, View } from "../index.js";
 import { VIEWS } from "../math/view.js";
 import { saveRig } from "../node/index.js";
-import { saveFigure, showMoment, withBody, type BodyFlags } from "./bodies.js";
+import { saveFigure, seekTo, withBody, type BodyFlags } from "./bodies.js";
 import { number, openRig, positive, printWarnings, rigCommand, type RigFlags } from "./options.js";
 
 interface ConvertFlags extends RigFlags, BodyFlags {
@@ -25,7 +25,7 @@ export function addConvert(program: Command): void {
       const rig = await openRig(file, flags);
       const input = outputForPath(output)?.writer.input;
       const isSvg = /\.svg$/i.test(output);
-      if (flags.at !== undefined || input === "posed" || isSvg) showMoment(rig, flags.at);
+      if (flags.at !== undefined || input === "posed" || isSvg) seekTo(rig, flags.at);
       if (isSvg) {
         await saveFigure(rig, output, flags, { grid: false, bones: false, parts: !flags.body });
         return printWarnings(rig);

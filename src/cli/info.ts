@@ -12,8 +12,8 @@ interface Info extends Pick<Rig, "name" | "up" | "upIsGuess" | "unit" | "clips" 
   interpolators: ({ id: string; node: string } & Schedule)[];
 }
 
-/** Deeper nodes show their depth as a number, or a long chain would print a square of spaces. */
-const DEEPEST_INDENT = 40;
+/** Deeper nodes show their depth as a number. Otherwise the output of a long chain would grow quadratically. */
+const MAX_INDENT = 40;
 
 export function addInfo(program: Command): void {
   rigCommand(program, "info", "list the tree, bones, controls, interpolators, clips and warnings")
@@ -60,7 +60,7 @@ function describe(info: Info): string[] {
   const tree = info.nodes.map(({ name, parent }) => {
     const depth = (depths.get(parent) ?? -1) + 1;
     depths.set(name, depth);
-    return "  ".repeat(Math.min(depth, DEEPEST_INDENT)) + (depth > DEEPEST_INDENT ? `[${depth}] ${name}` : name);
+    return "  ".repeat(Math.min(depth, MAX_INDENT)) + (depth > MAX_INDENT ? `[${depth}] ${name}` : name);
   });
   const brief = (value: number): number => Number(value.toPrecision(5));
   return [

@@ -12,7 +12,7 @@ import { addTrace } from "./trace.js";
 
 const { version, description } = createRequire(import.meta.url)("../../package.json") as Record<string, string>;
 
-// A reader that has had enough, such as `head`, is no error.
+// It is no error when the program that reads our output, such as `head`, closes the pipe early.
 process.stdout.on("error", (error: NodeJS.ErrnoException) => {
   if (error.code !== "EPIPE") console.error(`cannot write the output: ${error.message}`);
   process.exit(error.code === "EPIPE" ? 0 : 1);

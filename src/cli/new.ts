@@ -19,7 +19,8 @@ export function addNew(program: Command): void {
   command.action(async (folder: string, file: string = WALKER, flags: RigFlags) => {
     const read: string[] = [];
     const rig = await openRig(file, flags, (path) => read.push(path));
-    // With side files or options, it is more than its one file, and a .rig.json holds all of that.
+    // A model with side files or flags cannot be copied as one file, so it is written as a .rig.json, which holds it
+    // all.
     const isPlain = read.length === 1 && Object.keys(flags).length === 0;
     const name = basename(file)
       .replace(/[^\w.-]+/g, "_")

@@ -1,7 +1,7 @@
 import { InvalidArgumentError, type Command } from "commander";
 import { RigError } from "../index.js";
-import { Broadcast } from "../server/events.js";
-import { readLines } from "../server/line-feed.js";
+import { EventBroadcaster } from "../server/event-broadcaster.js";
+import { readLineFeed } from "../server/line-feed.js";
 import { serve } from "../server/serve.js";
 import { WatchedModel } from "../server/watched-model.js";
 import { openRig, printWarnings, rigCommand, type RigFlags } from "./options.js";
@@ -14,19 +14,19 @@ export function addOpen(program: Command): void {
       const hasFeed = flags.stdin === true;
       if (hasFeed && file === undefined)
         throw new RigError("--stdin needs a file: the model that the lines are to move");
-      const events = new Broadcast();
+      const events = new EventBroadcaster();
       const model = new WatchedModel(
         (onRead) => openRig(file!, flags, onRead),
         (event) => events.send("model", { ...event, hasFeed }),
       );
       if (file === undefined) events.send("model", { version: null, problem: null, isLoading: false, hasFeed });
       else await model.open();
-      const address = await serve(flags.port ?? 0, () => model.packed, events).catch((error: unknown) => {
+      const address = await serve(flags.port ?? 0, () => model.wireFormat, events).catch((error: unknown) => {
         model.close();
         throw error;
       });
       if (hasFeed)
-        readLines(
+        readLineFeed(
           process.stdin,
           () => model.rig!,
           (event) => events.send("feed", event),

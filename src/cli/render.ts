@@ -4,7 +4,7 @@ import { RigError, type PosedMeshOptions, type View } from "../index.js";
 import { VIEWS } from "../math/view.js";
 import { saveImage } from "../node/index.js";
 import { SKINNING_METHODS } from "../skin/skinning.js";
-import { saveFigure, showMoment, withBody, type BodyFlags } from "./bodies.js";
+import { saveFigure, seekTo, withBody, type BodyFlags } from "./bodies.js";
 import { number, openRig, pixels, printWarnings, rigCommand, withPicture, type RigFlags } from "./options.js";
 
 interface RenderFlags extends RigFlags, BodyFlags, Pick<PosedMeshOptions, "skinning"> {
@@ -34,7 +34,7 @@ export function addRender(program: Command): void {
     .option("--no-grid", "leave out the grid")
     .action(async (file: string, flags: RenderFlags) => {
       const rig = await openRig(file, flags);
-      showMoment(rig, flags.at);
+      seekTo(rig, flags.at);
       const isPng = /\.png$/i.test(flags.output);
       const { output, view = isPng ? "3d" : undefined, mitre, width, height, bones, grid, skinning } = flags;
       if (view === "3d") {

@@ -1,4 +1,4 @@
-// Meshes for the shapes that formats describe by their measures. Triangles run counter-clockwise seen from outside.
+// Meshes for the shapes that formats describe by their dimensions. Triangles run counter-clockwise seen from outside.
 
 import earcut from "earcut";
 import type { Primitive } from "../description/mesh-description.js";
@@ -39,7 +39,7 @@ export function lathe(profile: readonly (readonly [number, number])[], sides: nu
   });
 }
 
-/** About z. */
+/** A sphere with its poles on the z axis. */
 export function sphere(radius: number, slices: number, stacks: number): Geometry {
   const profile = Array.from({ length: stacks + 1 }, (_, stack): [number, number] => {
     const angle = (Math.PI * stack) / stacks;
@@ -61,7 +61,7 @@ export function box([x, y, z]: Vec3): Geometry {
 }
 
 /** A flat polygon's points in its own plane, seen from its front. */
-export function inOwnPlane(points: readonly Vec3[]): number[] {
+export function projectToPlane(points: readonly Vec3[]): number[] {
   const normal = points.reduce(
     (sum, point, i) =>
       add(sum, cross(subtract(point, points[0]), subtract(points[(i + 1) % points.length], points[0]))),
@@ -75,10 +75,10 @@ export function inOwnPlane(points: readonly Vec3[]): number[] {
 /** Triangles for a flat polygon, which may be concave, wound as it is. */
 export function triangulate(positions: ArrayLike<number>, corners: readonly number[]): number[] {
   if (corners.length === 3) return [...corners];
-  return earcut(inOwnPlane(corners.map((corner) => vertexAt(positions, corner)))).map((i) => corners[i]);
+  return earcut(projectToPlane(corners.map((corner) => vertexAt(positions, corner)))).map((i) => corners[i]);
 }
 
-/** For each vertex, the first that stands in the same place. The hash table spares making a string of each. */
+/** For each vertex, the index of the first vertex at the same position. A hash table avoids making string keys. */
 export function weld(positions: Float32Array): Uint32Array {
   const count = positions.length / 3;
   const bits = new Int32Array(positions.map((value) => value + 0).buffer);
@@ -104,8 +104,8 @@ export function areaVector(positions: Float32Array, a: number, b: number, c: num
   return cross(subtract(vertexAt(positions, b), corner), subtract(vertexAt(positions, c), corner));
 }
 
-/** Gives it normals, shared between the vertices that stand in one place. */
-export function smoothed(geometry: Geometry): Geometry {
+/** Adds vertex normals. Vertices at the same position share one, so that seams do not show. */
+export function withSmoothNormals(geometry: Geometry): Geometry {
   const { positions, indices } = geometry;
   const first = weld(positions);
   const sums = new Float64Array(positions.length);
@@ -119,7 +119,7 @@ export function smoothed(geometry: Geometry): Geometry {
   return { ...geometry, normals };
 }
 
-/** Moves it by a matrix. A mirror would turn it inside out, so its triangles are then rewound. */
+/** Transforms a geometry by a matrix. If the matrix mirrors, the triangles are rewound so that they still face out. */
 export function transformed<T extends Geometry>(geometry: T, matrix: Mat4): T {
   const [x, y, z] = axesOf(matrix);
   const sign = isMirror(matrix) ? -1 : 1;

@@ -36,7 +36,7 @@ export class Json {
     );
   }
 
-  /** What is missing counts as empty. */
+  /** A missing value counts as empty. */
   object(): Record<string, unknown> {
     if (!this.exists) return {};
     return typeof this.value === "object" && !Array.isArray(this.value)
@@ -44,7 +44,7 @@ export class Json {
       : this.refuse("an object");
   }
 
-  /** What is missing counts as empty. */
+  /** A missing value counts as empty. */
   items(): Json[] {
     if (!this.exists) return [];
     if (!Array.isArray(this.value)) this.refuse("a list");

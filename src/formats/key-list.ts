@@ -3,7 +3,7 @@ import type { Placement } from "../math/transform.js";
 
 type Key = readonly number[];
 
-/** One property, sampled on each frame. It is kept off the heap, and takes no room until it changes. */
+/** One property's value on each frame. The values go in a typed array, which is allocated only once they vary. */
 export class KeyList {
   private first: Key = [];
   private packed: Float64Array | null = null;

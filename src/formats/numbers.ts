@@ -2,9 +2,9 @@ import { show } from "../description/errors.js";
 
 const DECIMAL = /^[+-]?(\d+(\.\d*)?|\.\d+)(e[+-]?\d+)?$/i;
 
-/** Larger numbers are no length, angle or time, and their products would overflow into NaN. */
+/** No real length, angle or time is larger than this, and products of larger numbers would overflow. */
 const LARGEST = 1e30;
-/** Likewise, dividing by a smaller one. */
+/** Smaller numbers are read as 0, since dividing by one would overflow. */
 const SMALLEST = 1e-100;
 
 /** A decimal number, or NaN. `Number` alone would take "", "0x10" and "Infinity". */

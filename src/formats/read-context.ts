@@ -6,13 +6,16 @@ import type { SideFile, SideFiles } from "./side-files.js";
 const MAX_WARNINGS = 100;
 export const IMAGE_NAME = /\.(png|jpe?g|webp|avif|gif|bmp|tga|tiff?|ppm|rgba?|ktx2|dds)$/i;
 
-/** What every reader needs: the file's name for its errors and warnings, the limits, and the files beside it. */
+/**
+ * The state of one file's read, which every reader gets: it reports errors and warnings under the file's name, enforces
+ * the limits, and gives access to side files.
+ */
 export class ReadContext {
-  /** Only a robot may reach into a ROS package. */
+  /** Whether side files may be named as `package://NAME/path`. The readers of ROS formats switch this on. */
   allowsPackageUrls = false;
-  private readonly noted = new Map<string, { line?: number; times: number }>();
-  private dropped = 0;
-  private readonly spent: Partial<Record<keyof Limits, number>> = {};
+  private readonly warningsByText = new Map<string, { line?: number; times: number }>();
+  private omittedWarnings = 0;
+  private readonly totals: Partial<Record<keyof Limits, number>> = {};
 
   constructor(
     readonly file: string,
@@ -25,13 +28,15 @@ export class ReadContext {
     return baseName(this.file).replace(/(?<=.)\.[^.]*$/, "") || "clip";
   }
 
-  /** In the order they were met. The same warning is given once, with how often it came. */
+  /** The warnings in the order they were given. A repeated one is listed once, with its count. */
   get warnings(): string[] {
     const { file } = this;
-    const warnings = [...this.noted].map(([text, { line, times }]) =>
+    const warnings = [...this.warningsByText].map(([text, { line, times }]) =>
       located(times > 1 ? `${text} (${times} times)` : text, { file, line }),
     );
-    return this.dropped > 0 ? [...warnings, located(`and ${this.dropped} more warnings`, { file })] : warnings;
+    return this.omittedWarnings > 0
+      ? [...warnings, located(`and ${this.omittedWarnings} more warnings`, { file })]
+      : warnings;
   }
 
   fail(line: number | undefined, cause: string): never {
@@ -39,22 +44,22 @@ export class ReadContext {
   }
 
   warn(line: number | undefined, text: string): void {
-    const earlier = this.noted.get(text);
+    const earlier = this.warningsByText.get(text);
     if (earlier) earlier.times++;
-    else if (this.noted.size < MAX_WARNINGS) this.noted.set(text, { line, times: 1 });
-    else this.dropped++;
+    else if (this.warningsByText.size < MAX_WARNINGS) this.warningsByText.set(text, { line, times: 1 });
+    else this.omittedWarnings++;
   }
 
   enforce(which: keyof Limits, amount: number, line?: number): void {
     enforceLimit(this.limits, which, amount, { file: this.file, line });
   }
 
-  /** Adds to a running total, and enforces its limit. Call it before allocating. */
+  /** Adds to the file's running total of something, and throws if that passes its limit. Call it before allocating. */
   spend(which: keyof Limits, amount: number, line?: number): void {
-    this.enforce(which, (this.spent[which] = (this.spent[which] ?? 0) + amount), line);
+    this.enforce(which, (this.totals[which] = (this.totals[which] ?? 0) + amount), line);
   }
 
-  /** The same for some tracks of one length. */
+  /** Counts the keys of some tracks that each have `frames` frames toward the limits. */
   spendFrames(frames: number, tracks: number, line?: number): void {
     this.enforce("frames", frames, line);
     this.spend("keys", frames * tracks, line);
@@ -70,7 +75,10 @@ export class ReadContext {
     return found;
   }
 
-  /** An image's bytes are carried into the files we write, so a model must not pass off any other file as one. */
+  /**
+   * Reads a side file only if it has an image's extension. A texture is copied into the files that we write, so a model
+   * could otherwise leak any file by calling it one.
+   */
   async readImage(reference: string): Promise<SideFile> {
     const found = await this.readSideFile(reference);
     return "problem" in found || IMAGE_NAME.test(reference) ? found : { problem: "is not named as an image" };

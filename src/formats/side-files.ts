@@ -2,7 +2,7 @@
 
 export type FileSource = string | ArrayBuffer | ArrayBufferView;
 
-/** The bytes, or why there are none: the end of a sentence that begins with the file's name. */
+/** A file's bytes, or why it was not read. `problem` follows the file's name in a warning: "was not found". */
 export type SideFile = { readonly bytes: Uint8Array } | { readonly problem: string };
 
 export interface SideFiles {
@@ -17,7 +17,7 @@ export function bytesOf(source: FileSource): Uint8Array {
     : new Uint8Array(source);
 }
 
-/** The reference that `path` makes when the side file `from` names it. */
+/** Resolves a `path` that the side file `from` refers to, such as a mesh's texture, against that file's folder. */
 export function besideFile(from: string, path: string): string {
   return /^([a-z]+:|\/)/i.test(path) ? path : from.replace(/[^/\\]*$/, "") + path;
 }

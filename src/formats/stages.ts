@@ -20,7 +20,7 @@ export const STAGES: Readonly<Record<string, Stage>> = {
   uniformScale: along("scale", 1, 1, 1),
 };
 
-/** Takes the fixed steps at the front into one placement, as far as that is exact. */
+/** Merges the leading steps that have no control into one placement. It stops at a step that would shear. */
 export function foldFixed<T extends { readonly control?: string; readonly amount?: number }>(
   steps: readonly T[],
 ): { placement: Placement; steps: T[] } {

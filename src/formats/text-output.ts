@@ -1,9 +1,9 @@
 import { RigError } from "../description/errors.js";
 
 const CHUNK_LENGTH = 2 ** 20;
-const MOST_BYTES = 2 ** 30;
+const MAX_BYTES = 2 ** 30;
 
-/** Lines on their way to a file, which may be longer than a string can be. */
+/** Collects the lines of a text file as bytes, since the whole may be longer than a string can be. */
 export class TextOutput {
   private readonly chunks: Uint8Array[] = [];
   private pending = "";
@@ -26,6 +26,6 @@ export class TextOutput {
     this.chunks.push(chunk);
     this.pending = "";
     this.size += chunk.length;
-    if (this.size > MOST_BYTES) throw new RigError("the text would be over 1 GiB; write a GLB, or lower the fps");
+    if (this.size > MAX_BYTES) throw new RigError("the text would be over 1 GiB; write a GLB, or lower the fps");
   }
 }

@@ -10,7 +10,7 @@ type Kind = keyof typeof ARRAYS;
 export function toWireFormat(description: RigDescription): Uint8Array[] {
   const arrays: Uint8Array[] = [];
   let offset = 0;
-  // A function of its own, since a Buffer would otherwise come as what its toJSON makes of it.
+  // The replacer reads `this[key]`, because `value` is what a Buffer's toJSON has already made of it.
   const json = JSON.stringify(description, function (this: Record<string, unknown>, key, value: unknown) {
     const array = this[key];
     if (!ArrayBuffer.isView(array)) return value;

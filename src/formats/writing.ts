@@ -39,7 +39,7 @@ export interface Snapshot {
   readonly boneVectors: readonly (readonly number[])[];
 }
 
-/** A mesh in the world. A mirror has reversed its triangles. */
+/** A mesh in world space. If it is mirrored, its triangles are wound the wrong way. */
 export interface NamedSurface {
   readonly name: string;
   readonly mesh: Mesh;
@@ -59,7 +59,7 @@ export interface Written {
   readonly warnings: readonly string[];
 }
 
-/** Even times that cover a span. The last may lie just past its end, where the pose is held. */
+/** Evenly spaced times that cover a span. The last may lie just past its end, where the pose holds still. */
 export function frameTimes({ from, to, fps }: ReturnType<Snapshot["span"]>, nodes: number): Float64Array {
   const frames = Math.max(0, Math.ceil((to - from) * fps - 1e-3)) + 1;
   if (frames > DEFAULT_LIMITS.frames || frames * nodes > DEFAULT_LIMITS.keys)
@@ -67,7 +67,7 @@ export function frameTimes({ from, to, fps }: ReturnType<Snapshot["span"]>, node
   return new Float64Array(frames).map((_, frame) => from + frame / fps);
 }
 
-/** Whether sampling at these times loses nothing: every key is on one, and the way between is straight. */
+/** Whether sampling at these times loses nothing: every key falls on one of them, and interpolation is linear. */
 export function isOnFrames(clip: ClipModel | null, times: Float64Array): boolean {
   const step = times[1] - times[0] || 1;
   const onFrame = (time: number): boolean =>
@@ -103,7 +103,7 @@ const FEATURES = {
 export type Feature = keyof typeof FEATURES;
 
 /** A warning for each feature that the rig has and the format does not keep. */
-export function losses(snapshot: Snapshot, format: string, kept: readonly Feature[]): string[] {
+export function lossWarnings(snapshot: Snapshot, format: string, kept: readonly Feature[]): string[] {
   const lost = (Object.keys(FEATURES) as Feature[]).filter(
     (feature) => !kept.includes(feature) && FEATURES[feature](snapshot),
   );

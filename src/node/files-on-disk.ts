@@ -48,7 +48,7 @@ async function packageName(folder: string): Promise<string | undefined> {
   return /<name>\s*([^<\s]+)\s*<\/name>/.exec(manifest.replace(/<!--[^]*?-->/g, ""))?.[1];
 }
 
-/** Compares real paths, so that a link cannot lead out. */
+/** Reads a file if it lies under one of `roots`. Real paths are compared, so that a symbolic link cannot lead out. */
 async function readUnder(path: string, roots: readonly string[], maxBytes: number): Promise<SideFile> {
   const real = await realpath(path).catch(() => null);
   const allowed = await Promise.all(
@@ -58,9 +58,9 @@ async function readUnder(path: string, roots: readonly string[], maxBytes: numbe
     return { problem: "lies outside the model's folder and package, and is not read; allow its folder with --root" };
   }
   if (real === null) return { problem: "was not found" };
-  const facts = await stat(real);
-  if (!facts.isFile()) return { problem: "is not a file" };
-  if (facts.size > maxBytes) return { problem: 'is larger than the "bytes" limit' };
+  const stats = await stat(real);
+  if (!stats.isFile()) return { problem: "is not a file" };
+  if (stats.size > maxBytes) return { problem: 'is larger than the "bytes" limit' };
   return readFile(real).then(
     (bytes) => ({ bytes }),
     () => ({ problem: "cannot be opened" }),

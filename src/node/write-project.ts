@@ -15,22 +15,22 @@ interface Manifest extends Record<string, unknown> {
 /** Writes a notebook project that carries its own copy of this package. A folder that holds anything is refused. */
 export async function writeProject(folder: string, model: { name: string; bytes: Uint8Array }): Promise<void> {
   const target = resolve(folder);
-  let draft: string | undefined;
+  let temporary: string | undefined;
   try {
     const existing = await readdir(target).catch((error: NodeJS.ErrnoException) =>
       error.code === "ENOENT" ? null : Promise.reject(error),
     );
     if (existing?.length) throw new RigError("the folder is not empty; name a new one", { file: folder });
     await mkdir(dirname(target), { recursive: true });
-    // It is made apart and then moved, so that a failure leaves nothing half written.
-    draft = await mkdtemp(join(existing ? target : dirname(target), ".rigstream-"));
-    await fill(draft, basename(target), model);
+    // The project is written in a temporary folder and then moved, so that a failure leaves nothing half written.
+    temporary = await mkdtemp(join(existing ? target : dirname(target), ".rigstream-"));
+    await fill(temporary, basename(target), model);
     await mkdir(target, { recursive: true });
-    for (const name of await readdir(draft)) await rename(join(draft, name), join(target, name));
+    for (const name of await readdir(temporary)) await rename(join(temporary, name), join(target, name));
   } catch (error) {
     throw fileError("write", folder, error);
   } finally {
-    if (draft) await rm(draft, { recursive: true, force: true });
+    if (temporary) await rm(temporary, { recursive: true, force: true });
   }
 }
 
@@ -44,7 +44,7 @@ async function fill(folder: string, name: string, model: { name: string; bytes: 
   const tools = Object.fromEntries(
     ["@observablehq/inputs", "@observablehq/notebook-kit", "rxjs", "vite"].map((tool) => [tool, versions[tool]]),
   );
-  // npm would run a linked package's scripts, and install what it is developed with.
+  // The copy has no scripts or devDependencies, since npm would run and install those of a linked package.
   await write(
     `${VENDORED}/package.json`,
     json({ ...manifest, scripts: undefined, devDependencies: undefined, starterVersions: tools }),

@@ -4,20 +4,20 @@ import { NO_MESSAGES, tally } from "../live/feed.js";
 import type { FeedEvent } from "../live/server-events.js";
 import type { Rig } from "../rig/rig.js";
 
-const MILLISECONDS_AN_EVENT = 10;
-const LONGEST_LINE = 2 ** 22;
+const EVENT_INTERVAL_MS = 10;
+const MAX_LINE_LENGTH = 2 ** 22;
 
 /**
  * Reads JSON lines as fast as they come, keeps the latest value of each joint, and announces those a hundred times a
  * second at most.
  */
-export function readLines(input: Readable, currentRig: () => Rig, announce: (event: FeedEvent) => void): void {
+export function readLineFeed(input: Readable, currentRig: () => Rig, emit: (event: FeedEvent) => void): void {
   const [nodes, controls] = [new Map<string, TransformEdit>(), new Map<string, number>()];
   let [status, hasEnded, unfinished] = [NO_MESSAGES, false, ""];
   let timer: NodeJS.Timeout | undefined;
   const send = (): void => {
     timer = undefined;
-    // A reload may have taken some names away.
+    // The model may have been reloaded since, without some of these nodes and controls.
     const { nodeIndex, controlIndex } = currentRig().core.model;
     const pose = {
       nodes: [...nodes].filter(([name]) => nodeIndex.has(name)).map(([name, parts]) => ({ name, ...parts })),
@@ -25,7 +25,7 @@ export function readLines(input: Readable, currentRig: () => Rig, announce: (eve
         .filter(([name]) => controlIndex.lookUp(name) !== undefined)
         .map(([name, value]) => ({ name, value })),
     };
-    announce({ pose, status, hasEnded });
+    emit({ pose, status, hasEnded });
   };
   const take = (line: string): void => {
     if (line.trim() === "") return;
@@ -35,7 +35,7 @@ export function readLines(input: Readable, currentRig: () => Rig, announce: (eve
     for (const [node, parts] of message?.nodes ?? [])
       nodes.set(rig.nodes[node].name, { ...nodes.get(rig.nodes[node].name), ...parts });
     for (const [control, value] of message?.controls ?? []) controls.set(rig.controls[control].name, value);
-    timer ??= setTimeout(send, MILLISECONDS_AN_EVENT);
+    timer ??= setTimeout(send, EVENT_INTERVAL_MS);
   };
   const end = (): void => {
     take(unfinished);
@@ -44,8 +44,8 @@ export function readLines(input: Readable, currentRig: () => Rig, announce: (eve
   };
   input.setEncoding("utf8").on("data", (chunk: string) => {
     const lines = chunk.split("\n");
-    // An endless line is cut, and so counts as a bad one.
-    lines[0] = unfinished.length > LONGEST_LINE ? unfinished : unfinished + lines[0];
+    // A line past the maximum length stops growing, and is then counted as a bad message.
+    lines[0] = unfinished.length > MAX_LINE_LENGTH ? unfinished : unfinished + lines[0];
     unfinished = lines.pop()!;
     lines.forEach(take);
   });

@@ -5,7 +5,7 @@ import type { AddressInfo } from "node:net";
 import { extname, join, sep } from "node:path";
 import { fileURLToPath } from "node:url";
 import { RigError } from "../description/errors.js";
-import type { Broadcast } from "./events.js";
+import type { EventBroadcaster } from "./event-broadcaster.js";
 
 const PAGE = fileURLToPath(new URL("../page", import.meta.url));
 const TYPES: Record<string, string | undefined> = {
@@ -28,32 +28,32 @@ const HEADERS = {
 export async function serve(
   port: number,
   model: () => readonly Uint8Array[] | null,
-  events: Broadcast,
+  events: EventBroadcaster,
 ): Promise<string> {
   const names = readdirSync(PAGE, { recursive: true, encoding: "utf8" }).filter((name) => TYPES[extname(name)]);
   const assets = new Map(
     names.map((name) => [
       `/${name.replaceAll(sep, "/").replace(/^index\.html$/, "")}`,
-      { type: TYPES[extname(name)]!, pieces: [readFileSync(join(PAGE, name))] },
+      { type: TYPES[extname(name)]!, chunks: [readFileSync(join(PAGE, name))] },
     ]),
   );
   const server = createServer((request, response) => {
     const refuse = (status: number, text: string): void =>
       void response.writeHead(status, { ...HEADERS, "content-type": "text/plain" }).end(`${text}\n`);
-    if (!isOwn(request)) return refuse(403, "This server answers only its own page.");
+    if (!isFromOwnPage(request)) return refuse(403, "This server answers only its own page.");
     if (request.method !== "GET") return refuse(405, "Only GET is allowed.");
     const [path] = request.url!.split("?");
     if (path === "/events")
       return events.join(response.writeHead(200, { ...HEADERS, "content-type": "text/event-stream" }));
-    const { type, pieces } =
-      path === "/model" ? { type: "application/octet-stream", pieces: model() } : (assets.get(path) ?? {});
-    if (!pieces) return refuse(404, "There is nothing here.");
+    const { type, chunks } =
+      path === "/model" ? { type: "application/octet-stream", chunks: model() } : (assets.get(path) ?? {});
+    if (!chunks) return refuse(404, "There is nothing here.");
     response.writeHead(200, {
       ...HEADERS,
       "content-type": type,
-      "content-length": pieces.reduce((sum, { length }) => sum + length, 0),
+      "content-length": chunks.reduce((sum, { length }) => sum + length, 0),
     });
-    for (const piece of pieces) response.write(piece);
+    for (const chunk of chunks) response.write(chunk);
     response.end();
   });
   await once(server.listen(port, "127.0.0.1"), "listening").catch(({ code, message }: NodeJS.ErrnoException) => {
@@ -63,10 +63,10 @@ export async function serve(
 }
 
 /**
- * Another site can make a browser call loopback, by a name of its own or from its own page. Its port may differ behind
- * an SSH tunnel.
+ * Another site can make a browser call this server, by DNS rebinding or by a request from its own page, so both the
+ * host and the origin are checked. Any port is allowed, since it may differ behind an SSH tunnel.
  */
-function isOwn({ headers: { host = "", origin } }: IncomingMessage): boolean {
+function isFromOwnPage({ headers: { host = "", origin } }: IncomingMessage): boolean {
   return (
     /^(127\.0\.0\.1|localhost)(:\d+)?$/i.test(host) &&
     (origin === undefined || origin.toLowerCase() === `http://${host.toLowerCase()}`)

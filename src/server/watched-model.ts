@@ -6,16 +6,16 @@ import { toWireFormat } from "../formats/wire-format.js";
 import type { ModelEvent } from "../live/server-events.js";
 import type { Rig } from "../rig/rig.js";
 
-/** `onRead` is to hear of each file that the load looks for. */
+/** Loads the model, and calls `onRead` with the path of each file that it looks for. */
 export type Load = (onRead: (path: string) => void) => Promise<Rig>;
 
-/** Polling sees a file that an editor replaces, or that is not there yet, on any file system. */
-const POLL_MILLISECONDS = 200;
+/** Files are polled, since that works on any file system, and sees a file that is replaced or does not exist yet. */
+const POLL_INTERVAL_MS = 200;
 
 /** The last good load of a model, which loads again when it or any of its side files is saved. */
 export class WatchedModel {
   rig: Rig | null = null;
-  packed: readonly Uint8Array[] | null = null;
+  wireFormat: readonly Uint8Array[] | null = null;
   private version: string | null = null;
   private readonly watched = new Set<string>();
   private saves = 0;
@@ -23,10 +23,10 @@ export class WatchedModel {
 
   constructor(
     private readonly load: Load,
-    private readonly announce: (event: Omit<ModelEvent, "hasFeed">) => void,
+    private readonly emit: (event: Omit<ModelEvent, "hasFeed">) => void,
   ) {}
 
-  /** Throws for a bad file, and then watches nothing. */
+  /** Loads the model for the first time. If that fails, it stops watching and throws. */
   async open(): Promise<void> {
     await this.read().catch((error: unknown) => {
       this.close();
@@ -41,14 +41,14 @@ export class WatchedModel {
   private async read(): Promise<void> {
     const rig = await this.load((path) => this.watch(path));
     this.rig = rig;
-    this.packed = toWireFormat({ ...rig.core.describe(), name: rig.name, warnings: rig.warnings });
-    this.announce({ version: (this.version = randomUUID()), problem: null, isLoading: false });
+    this.wireFormat = toWireFormat({ ...rig.core.describe(), name: rig.name, warnings: rig.warnings });
+    this.emit({ version: (this.version = randomUUID()), problem: null, isLoading: false });
   }
 
   private watch(path: string): void {
     if (this.watched.has(path)) return;
     this.watched.add(path);
-    watchFile(path, { interval: POLL_MILLISECONDS }, (now, before) => {
+    watchFile(path, { interval: POLL_INTERVAL_MS }, (now, before) => {
       // A missing file is reported once at the start, with nothing changed.
       if (now.mtimeMs === before.mtimeMs && now.size === before.size && now.ino === before.ino) return;
       const save = ++this.saves;
@@ -57,11 +57,11 @@ export class WatchedModel {
   }
 
   private async reload(): Promise<void> {
-    this.announce({ version: this.version, problem: null, isLoading: true });
-    // That lets the event out before a long read holds the thread.
+    this.emit({ version: this.version, problem: null, isLoading: true });
+    // The pause lets that event be sent before a long read blocks the thread.
     await sleep(20);
     await this.read().catch((error: Error) =>
-      this.announce({
+      this.emit({
         version: this.version,
         problem: error instanceof RigError ? error.message : String(error),
         isLoading: false,

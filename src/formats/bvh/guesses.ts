@@ -1,4 +1,4 @@
-// BVH says neither which way is up nor whether its first frame is motion. Both are told from the poses.
+// A BVH file does not say which axis is up, or whether its first frame is a calibration pose. Both are guessed here.
 
 import { turnBetween, type Quat } from "../../math/quaternion.js";
 import { IDENTITY, matrixOf, multiply, type Mat4 } from "../../math/transform.js";
@@ -22,7 +22,10 @@ export function opensWithCalibration({ frames, tracks }: Motion): boolean {
   return first.filter((turn) => turn > 10).length >= 3 && later.every((turns) => total(first) > 4 * total(turns));
 }
 
-/** The axis on whose zero the figure stands; failing that, the one it is clearly longer along; else y. */
+/**
+ * Picks the axis along which the figure's lowest point stays near 0. If that does not decide, it picks z only where the
+ * figure is clearly taller along z than along y.
+ */
 export function guessUp(joints: readonly Joint[], motion: Motion | null): "y" | "z" {
   const frames = motion?.frames ?? 1;
   const sampled = Math.min(POSES_SAMPLED, frames);

@@ -91,12 +91,12 @@ export function readHierarchy(scanner: Scanner, context: ReadContext): { joints:
       unexpected(word, `JOINT, End Site or "}" in ${show(joint.name)}`);
     }
   }
-  nameApart(joints, context);
+  makeNamesUnique(joints, context);
   return { joints, columns };
 }
 
 /** Joints are named first, so that one called `Hand_End` keeps its name, and end sites follow a renamed parent. */
-function nameApart(joints: Joint[], context: ReadContext): void {
+function makeNamesUnique(joints: Joint[], context: ReadContext): void {
   const named = joints.filter((joint) => !joint.isEndSite);
   distinctNames(named.map((joint) => joint.name)).forEach((name, i) => {
     if (name !== named[i].name)

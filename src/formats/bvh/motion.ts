@@ -45,7 +45,7 @@ export function readMotion(
   const frameTimeLine = scanner.line;
   const { tracks, width } = layOut(joints);
   const row = new Float64Array(width);
-  // The text bounds the number of rows; the header's count is only compared with it.
+  // Arrays are sized by the rows in the text, since the count in the header may be wrong or absurd.
   const room = Math.min(countRows(scanner), Math.ceil((scanner.text.length - scanner.at) / (2 * width)));
   context.spendFrames(room, tracks.length, statedLine);
   for (const track of tracks) track.values = new Float64Array(room * sizeOf(track));

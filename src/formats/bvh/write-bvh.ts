@@ -7,7 +7,7 @@ import { IDENTITY, transformDirection, withMatrix, type Transform } from "../../
 import { DEGREE, magnitude, subtract, ZERO, type Vec3 } from "../../math/vector.js";
 import { KeyList } from "../key-list.js";
 import { TextOutput } from "../text-output.js";
-import { frameTimes, isOnFrames, losses, type Snapshot, type Written } from "../writing.js";
+import { frameTimes, isOnFrames, lossWarnings, type Snapshot, type Written } from "../writing.js";
 
 /** A node's offset and its angles about z, x and y, in each frame. */
 interface Motion {
@@ -16,14 +16,14 @@ interface Motion {
 }
 
 const WORLD = withMatrix(IDENTITY);
-const DEEPEST_INDENT = 40;
+const MAX_INDENT = 40;
 
 export function writeBvh(snapshot: Snapshot): Written {
   const { model, clip } = snapshot;
   const { nodes } = model;
   const span = snapshot.span(clip);
   const times = frameTimes(span, nodes.length);
-  const warnings = losses(snapshot, "BVH", []);
+  const warnings = lossWarnings(snapshot, "BVH", []);
   const { motions, isScaled, tips } = sample(snapshot, times);
   if (isScaled) warnings.push("BVH cannot hold scale, so it is built into the offsets");
   if (!isOnFrames(clip, times))
@@ -47,7 +47,7 @@ export function writeBvh(snapshot: Snapshot): Written {
   const columns: KeyList[] = [];
   const open: number[] = [];
   const sliding: string[] = [];
-  const write = (line: string): void => output.add("  ".repeat(Math.min(open.length, DEEPEST_INDENT)) + line);
+  const write = (line: string): void => output.add("  ".repeat(Math.min(open.length, MAX_INDENT)) + line);
   const begin = (heading: string, offset: Vec3, end: number): void => {
     write(heading);
     write("{");
@@ -93,7 +93,7 @@ export function writeBvh(snapshot: Snapshot): Written {
   return { bytes: output.bytes(), warnings };
 }
 
-/** Works back from the world poses, so that positions come out right whatever scales or shears lie between. */
+/** Derives the channels from world poses, so that positions stay right under scales and shears, which BVH lacks. */
 function sample(
   snapshot: Snapshot,
   times: Float64Array,

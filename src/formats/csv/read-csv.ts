@@ -16,23 +16,23 @@ interface Line {
 
 const SEPARATORS = ["\t", ";", ",", "|", " "];
 /** A title, a source and the like may stand above the header. */
-const LINES_ABOVE = 50;
+const MAX_LINES_ABOVE_HEADER = 50;
 const TIME = /^%?(t|time|times|timestamp|time_?stamp|stamp|secs?|seconds|elapsed|time_from_start)$/;
-/** Not a spreadsheet's error, such as #N/A or #REF!, which is a bad value. */
+/** A comment line begins with `#`. So does a spreadsheet's error, such as #N/A, which must be reported instead. */
 const COMMENT = /^#(?!N\/A|[A-Z/0]+[!?]|#{3,}[,;\t|])/;
 const COUNTER = /^(|frame|index|sample|row|#)$/;
-/** In seconds, radians and metres. */
+/** The size of each unit of time, angle and length, in seconds, radians and metres. */
 const UNITS = [
   { s: 1, sec: 1, secs: 1, seconds: 1, ms: 1e-3, us: 1e-6, µs: 1e-6, ns: 1e-9, min: 60 },
   { rad: 1, radians: 1, deg: DEGREE, degrees: DEGREE, "°": DEGREE },
   { m: 1, cm: 0.01, mm: 0.001 },
 ].map((factors) => new Map(Object.entries(factors)));
-/** Times that begin later than this are a clock's, and are counted from the first row. */
+/** Times that begin after this many seconds are taken for clock times, and are counted from the first row. */
 const LATEST_START = 600;
 
 export function readCsv(text: string, context: ReadContext, controls: readonly ControlDescription[]): ClipDescription {
-  const find = finder(controls);
-  const { header, rows, separator } = tableOf(text, context, controls, (cell) => find(cell).control !== undefined);
+  const find = headerMatcher(controls);
+  const { header, rows, separator } = findTable(text, context, controls, (cell) => find(cell).control !== undefined);
   const units = rows[0]?.cells.every((cell) => /^[[(]?([a-zµ°]*|-)[\])]?$/i.test(cell))
     ? rows.shift()!.cells.map((cell) => cell.replace(/[[\]()-]/g, "").toLowerCase())
     : [];
@@ -141,7 +141,7 @@ export function readCsv(text: string, context: ReadContext, controls: readonly C
 }
 
 /** Reads a header's cell: a control's name in any case, or its command's, with a unit in brackets or after `_`. */
-function finder(
+function headerMatcher(
   controls: readonly ControlDescription[],
 ): (cell: string) => { control?: ControlDescription; bare: string; unit?: string } {
   const loose = (name: string): string => name.toLowerCase().replace(/[\s_]+/g, "_");
@@ -163,8 +163,8 @@ function finder(
   };
 }
 
-/** The header is the line, and the separator the one, by which most cells name a control. */
-function tableOf(
+/** Tries each early line as the header with each separator, and takes the pair in which most cells name a control. */
+function findTable(
   text: string,
   context: ReadContext,
   controls: readonly ControlDescription[],
@@ -174,7 +174,7 @@ function tableOf(
   const pattern = /([^\r\n]*)(?:\r\n?|\n|$)/y;
   for (let line = 1; pattern.lastIndex < text.length; line++) {
     const own = pattern.exec(text)![1];
-    if (/[^\s,;|"]/.test(own)) context.enforce("frames", lines.push({ own, line }) - LINES_ABOVE, line);
+    if (/[^\s,;|"]/.test(own)) context.enforce("frames", lines.push({ own, line }) - MAX_LINES_ABOVE_HEADER, line);
   }
   if (lines.length === 0) context.fail(1, "the file is empty");
   const splitter = (separator: string): ((line: (typeof lines)[0]) => Line) => {
@@ -187,7 +187,7 @@ function tableOf(
     });
   };
   const candidates = SEPARATORS.flatMap((separator) =>
-    lines.slice(0, LINES_ABOVE).map((line, place) => {
+    lines.slice(0, MAX_LINES_ABOVE_HEADER).map((line, place) => {
       const header = splitter(separator)({ ...line, own: line.own.replace(/^#\s*/, "") });
       return {
         separator,

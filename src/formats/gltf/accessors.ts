@@ -34,7 +34,8 @@ export class Accessors {
     const present = all.filter((accessor, i) => {
       if (!accessor.get("bufferView").exists) {
         if (packed.has(i) || views.includes(null)) return false;
-        // Its zeros go with as many vertices or keys, whose bytes are in the file.
+        // An accessor with no buffer is all zeros. It belongs with as many vertices or keys, whose bytes are in the
+        // file.
         if (accessor.get("count").count() > backing + SPARE_ZEROS)
           accessor.fail(`it has no buffer view, and ${backing} bytes of data are too few for its count`);
       }
@@ -115,7 +116,7 @@ function accessorsInDraco(gltf: Json): Set<unknown> {
   );
 }
 
-/** Returns whether its bytes are at hand. */
+/** Checks that an accessor lies within its buffer view, and returns whether that buffer was found. */
 function checkAccessor(
   accessor: Json,
   views: readonly (Uint8Array | null)[],

@@ -5,8 +5,8 @@ import type { ReadContext } from "../read-context.js";
 import type { SideFile } from "../side-files.js";
 
 export const MESHOPT = ["EXT_meshopt_compression", "KHR_meshopt_compression"];
-/** Meshopt packs nothing by more than half of this. */
-const MOST_PACKING = 2048;
+/** Twice the best ratio that meshopt can reach. A file that claims more is damaged. */
+const MAX_COMPRESSION_RATIO = 2048;
 
 /**
  * The bytes behind a `uri`: written into it, or in a file beside the model. Null, with a warning, where there are none.
@@ -63,10 +63,10 @@ function meshoptOf(owner: Json): Json | undefined {
   return MESHOPT.map((name) => owner.get("extensions").get(name)).find(({ exists }) => exists);
 }
 
-/** Unlike Draco, meshopt packs animation too, so without it the motion would be lost. */
+/** Decompresses a meshopt buffer view. Unlike Draco, meshopt compresses animation too, so it cannot be skipped. */
 async function unpack(bytes: Uint8Array, packing: Json, context: ReadContext): Promise<Uint8Array> {
   const [count, stride] = [packing.get("count").count(), packing.get("byteStride").count()];
-  if (count * stride > MOST_PACKING * bytes.length)
+  if (count * stride > MAX_COMPRESSION_RATIO * bytes.length)
     packing.fail(`${bytes.length} bytes cannot unpack to ${count * stride}`);
   context.spend("bytes", count * stride);
   const [mode, filter] = [packing.get("mode").string(), packing.get("filter").optional?.string()];

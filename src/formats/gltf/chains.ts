@@ -78,12 +78,12 @@ export function chainOf(model: Model, node: number, atRest: Poser, isTracked: bo
   return links;
 }
 
-/** A robot's joint is an articulation of its own. */
+/** The name of a control's articulation. A control that has none, such as a robot's joint, becomes its own. */
 export function articulationOf({ controls }: Model, control: number): string {
   return controls[control].articulation ?? controls[control].name;
 }
 
-/** From a control's unit to a stage's. */
+/** The factor that converts a control's unit to that of an articulation's stage. */
 export function stageFactor(model: Model, type: Step["type"], control: number): number {
   return 1 / stepUnit(model, type, control);
 }

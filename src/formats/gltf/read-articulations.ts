@@ -50,20 +50,20 @@ export function readArticulations(gltf: Json): {
 /** The control that a stage was written from, where its extras say so: a robot's joint in radians, for one. */
 function restored(plain: Required<Omit<ControlDescription, "mimic" | "line">>, stage: Json): ControlDescription | null {
   if (!(stage.get("extras").value as { rigstream?: unknown } | undefined)?.rigstream) return null;
-  const noted = stage.get("extras").get("rigstream");
-  const unit = noted.get("unit").optional?.string();
+  const warningsByText = stage.get("extras").get("rigstream");
+  const unit = warningsByText.get("unit").optional?.string();
   const factor = plain.unit === "deg" && unit === "rad" ? DEGREE : 1;
-  const [noMin, noMax] = noted
+  const [noMin, noMax] = warningsByText
     .get("unbounded")
     .items()
     .map(({ value }) => value === true);
   return {
-    name: noted.get("name").string(),
-    articulation: noted.get("articulation").optional?.string(),
+    name: warningsByText.get("name").string(),
+    articulation: warningsByText.get("articulation").optional?.string(),
     unit,
     min: noMin ? undefined : plain.min * factor,
     max: noMax ? undefined : plain.max * factor,
     initial: plain.initial * factor,
-    mimic: noted.get("mimic").optional?.object() as ControlDescription["mimic"],
+    mimic: warningsByText.get("mimic").optional?.object() as ControlDescription["mimic"],
   };
 }

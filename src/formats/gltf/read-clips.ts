@@ -75,7 +75,7 @@ export function readClips(
   });
 }
 
-/** glTF has no frame rate, but a clip that was sampled shows it in its longest track. */
+/** glTF stores no frame rate, so it is estimated from the keys of the longest track. */
 function rateOf(tracks: readonly TrackDescription[]): number | undefined {
   const times = Array.from(
     tracks.reduce<ArrayLike<number>>((most, { times }) => (times!.length > most.length ? times! : most), []),

@@ -15,7 +15,7 @@ import { readClips } from "./read-clips.js";
 import { readMaterials } from "./read-materials.js";
 import { readMeshes } from "./read-meshes.js";
 
-/** Those that are read, and Draco, which has a warning of its own. */
+/** Extensions that get no general warning: those that are read, and Draco, which has a warning of its own. */
 const KNOWN_EXTENSIONS = [ARTICULATIONS, "KHR_mesh_quantization", ...MESHOPT, DRACO];
 
 export function readGlb(bytes: Uint8Array, context: ReadContext): Promise<RigDescription> {
@@ -59,7 +59,7 @@ export async function readGltf(
       .items()
       .map((skin) => readSkin(skin, nodes, accessors)),
     ...(await readMaterials(gltf, views, context)),
-    ...spaceOf(gltf),
+    ...upAxisAndUnit(gltf),
     copyright: gltf.get("asset").get("copyright").optional?.string() || undefined,
   };
 }
@@ -158,9 +158,13 @@ function readSkin(skin: Json, nodes: readonly NodeDescription[], accessors: Acce
 }
 
 /** glTF is y-up and in metres. A file that we wrote from a rig that is not says so in its extras. */
-function spaceOf(gltf: Json): Pick<RigDescription, "up" | "upIsGuess" | "unit"> {
-  const noted = (gltf.get("extras").value as { rigstream?: Record<string, unknown> } | undefined)?.rigstream;
-  const up = AXES.find((axis) => axis === noted?.up);
-  if (!noted || !up) return { up: "y", unit: "m" };
-  return { up, upIsGuess: noted.upIsGuess === true, unit: (typeof noted.unit === "string" && noted.unit) || null };
+function upAxisAndUnit(gltf: Json): Pick<RigDescription, "up" | "upIsGuess" | "unit"> {
+  const warningsByText = (gltf.get("extras").value as { rigstream?: Record<string, unknown> } | undefined)?.rigstream;
+  const up = AXES.find((axis) => axis === warningsByText?.up);
+  if (!warningsByText || !up) return { up: "y", unit: "m" };
+  return {
+    up,
+    upIsGuess: warningsByText.upIsGuess === true,
+    unit: (typeof warningsByText.unit === "string" && warningsByText.unit) || null,
+  };
 }

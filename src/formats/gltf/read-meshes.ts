@@ -3,7 +3,7 @@ import type { Json } from "../json.js";
 import type { ReadContext } from "../read-context.js";
 import { DRACO, type Accessors } from "./accessors.js";
 
-/** For each of glTF's modes: ours, how many shapes a number of corners make, and the corners of one. */
+/** For each glTF primitive mode: our mode, how many shapes a number of corners make, and the corners of one shape. */
 const MODES: [
   NonNullable<Primitive["mode"]>,
   (corners: number) => number,
@@ -39,7 +39,7 @@ export function readMeshes(gltf: Json, accessors: Accessors, context: ReadContex
     });
 }
 
-/** Null where its data is missing. */
+/** Returns null if the primitive's buffer is missing. */
 function readPrimitive(
   primitive: Json,
   accessors: Accessors,

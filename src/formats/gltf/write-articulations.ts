@@ -7,8 +7,8 @@ import type { Poser } from "../writing.js";
 import { articulationOf, stageFactor, type Stage } from "./chains.js";
 import { ARTICULATIONS } from "./read-articulations.js";
 
-/** The extension needs both limits, so an unbounded control gets these. */
-const WIDEST = { rotate: 360, translate: 1000, scale: 1000 };
+/** The extension requires a minimum and a maximum, so an unbounded control gets plus and minus these. */
+const UNBOUNDED_RANGE = { rotate: 360, translate: 1000, scale: 1000 };
 
 export interface Articulated {
   readonly node: Node;
@@ -67,7 +67,7 @@ function describeStage(
 ): object {
   const { name, articulation, unit, min, max, mimic } = model.controls[control];
   const factor = stageFactor(model, STAGES[type].type, control);
-  const widest = WIDEST[STAGES[type].type];
+  const widest = UNBOUNDED_RANGE[STAGES[type].type];
   const follows =
     mimic && written.has(mimic.control) ? { ...mimic, control: model.controls[mimic.control].name } : undefined;
   return {
@@ -76,7 +76,7 @@ function describeStage(
     minimumValue: Math.min(value * factor, min === -Infinity ? -widest : min * factor),
     maximumValue: Math.max(value * factor, max === Infinity ? widest : max * factor),
     initialValue: value * factor,
-    // What the extension has no field for, so that our own reader gives the same control back.
+    // The extras hold what the extension has no field for, so that our reader restores the same control.
     extras: {
       rigstream: { name, articulation, unit, mimic: follows, unbounded: [min === -Infinity, max === Infinity] },
     },

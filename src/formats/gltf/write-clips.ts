@@ -79,7 +79,7 @@ function sample(snapshot: Snapshot, clip: ClipModel | null, links: readonly Plac
   );
 }
 
-/** For the nodes whose morph weights come from more than a track. */
+/** Samples the morph weights of the nodes whose weights depend on more than a track. */
 function sampleWeights(snapshot: Snapshot, clip: ClipModel | null, chains: readonly Placed[][]): Channel[] {
   const poser = snapshot.poser(clip);
   return chains.flatMap((chain, node): Channel[] => {

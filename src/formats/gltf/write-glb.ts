@@ -13,7 +13,7 @@ import { NameMaker } from "../../description/names.js";
 import { looseEnds } from "../../description/queries.js";
 import { IDENTITY, type Placement } from "../../math/transform.js";
 import type { Vec3 } from "../../math/vector.js";
-import { losses, type Feature, type SkinnedBody, type Snapshot, type Written } from "../writing.js";
+import { lossWarnings, type Feature, type SkinnedBody, type Snapshot, type Written } from "../writing.js";
 import { chainOf } from "./chains.js";
 import { ArticulationsExtension } from "./write-articulations.js";
 import { writeClips, type Placed } from "./write-clips.js";
@@ -33,7 +33,7 @@ const KEPT: Feature[] = [
 
 export async function writeGlb(snapshot: Snapshot, body?: SkinnedBody): Promise<Written> {
   const { up, upIsGuess, unit, copyright } = snapshot.model;
-  const warnings = new Set(losses(snapshot, "GLB", body ? [...KEPT, "thick-bone descriptors"] : KEPT));
+  const warnings = new Set(lossWarnings(snapshot, "GLB", body ? [...KEPT, "thick-bone descriptors"] : KEPT));
   const document = new Document().setLogger(new Logger(Logger.Verbosity.SILENT));
   const root = document.getRoot().setDefaultScene(document.createScene());
   if (copyright !== null) root.getAsset().copyright = copyright;
@@ -53,7 +53,7 @@ export async function writeGlb(snapshot: Snapshot, body?: SkinnedBody): Promise<
   const chains = writeNodes(document, root.getDefaultScene()!, snapshot);
   const named = chains.map((chain) => chain.at(-1)!.node);
   const meshes = new MeshWriter(document, snapshot.model, accessor, warnings);
-  writeLooks(document, snapshot, named, meshes, accessor);
+  writeMeshesAndSkins(document, snapshot, named, meshes, accessor);
   if (body) writeBody(document, body, named, meshes, accessor);
   writeClips(document, snapshot, chains, accessor, warnings);
   writeControls(document, snapshot, chains, warnings);
@@ -101,7 +101,7 @@ function writeNodes(document: Document, scene: Scene, snapshot: Snapshot): Place
   return chains;
 }
 
-function writeLooks(
+function writeMeshesAndSkins(
   document: Document,
   { model }: Snapshot,
   named: readonly Node[],

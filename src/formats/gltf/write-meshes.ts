@@ -18,7 +18,7 @@ const MODE_CODES = { points: 0, lines: 1, triangles: 4 } as const;
 
 export type MakeAccessor = (array: Float32Array | Uint32Array | Uint16Array, type: GLTF.AccessorType) => Accessor;
 
-/** Makes each mesh, material and texture when it is first needed, since glTF's validator frowns on unused ones. */
+/** Creates each mesh, material and texture when it is first needed, since glTF's validator reports unused ones. */
 export class MeshWriter {
   private readonly meshes = new Map<string, GltfMesh | null>();
   private readonly materials = new Map<string, GltfMaterial>();
@@ -158,7 +158,7 @@ export class MeshWriter {
   }
 }
 
-/** glTF refuses any other length, so a normal that was never given points along z. */
+/** glTF requires normals of length 1, so a zero normal becomes +z. */
 function unitNormals(normals: Float32Array): Float32Array {
   return normals.map((value, i) => {
     const at = i - (i % 3);

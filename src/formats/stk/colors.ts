@@ -12,7 +12,7 @@ const X11 = `
   coral1=ff7256 hotpink1=ff6eb4 pink1=ffb5c5 lightpink1=ffaeb9 palevioletred1=ff82ab maroon1=ff34b3
   violetred1=ff3e96 orchid1=ff83fa plum1=ffbbff mediumorchid1=e066ff darkorchid1=bf3eff purple1=9b30ff
   mediumpurple1=ab82ff thistle1=ffe1ff hotpink2=ee6aa7 hotpink3=cd6090 hotpink4=8b3a62`;
-const OWN = new Map(
+const X11_COLORS = new Map(
   X11.trim()
     .split(/\s+/)
     .map((entry) => entry.split("=") as [string, string]),
@@ -27,7 +27,7 @@ export function parseColor(text: string): number[] | null {
   if (decimal) return decimal.every((channel) => channel <= 255) ? decimal : null;
   const [, name, number] = /^([a-z]+)(\d*)$/.exec(text.toLowerCase().replaceAll(" ", "")) ?? [];
   if (!name) return null;
-  if (number === "" || OWN.has(name + number)) return named(name + number);
+  if (number === "" || X11_COLORS.has(name + number)) return named(name + number);
   if (name === "gray" || name === "grey")
     return Number(number) <= 100 ? [0, 0, 0].fill(Math.round(Number(number) * 2.55)) : null;
   const shade = SHADES[Number(number) - 1] as number | undefined;
@@ -36,7 +36,7 @@ export function parseColor(text: string): number[] | null {
 }
 
 function named(name: string): number[] | null {
-  const hex = OWN.get(name);
+  const hex = X11_COLORS.get(name);
   if (hex) return [0, 2, 4].map((at) => parseInt(hex.slice(at, at + 2), 16));
   return Object.hasOwn(cssColors, name) ? [...cssColors[name as keyof typeof cssColors]] : null;
 }

@@ -54,7 +54,7 @@ function findRoot(components: readonly Block[], referred: ReadonlySet<Block>, co
 function measure(root: Block, targets: ReadonlyMap<Block, Block>, context: ReadContext): ReadonlyMap<Block, unknown> {
   const sizes = new Map<Block, { nodes: number; depth: number }>();
   const path: Block[] = [];
-  // Every copy holds its own steps, so a great many of them count too.
+  // Every copy of a component holds its own steps, so a very large number of steps counts toward the limit too.
   const weight = ({ steps, textureSteps, attachments }: Block): number =>
     attachments.length + ((steps.length + textureSteps.length) >> 4);
   const visit = (component: Block, line: number): { nodes: number; depth: number } => {

@@ -1,6 +1,6 @@
 import { count } from "../../description/errors.js";
 import { add, cross, DEGREE, vertexAt, withLength, type Vec3 } from "../../math/vector.js";
-import { inOwnPlane, round, sheet, sphere, triangulate, type Geometry } from "../geometry.js";
+import { projectToPlane, round, sheet, sphere, triangulate, type Geometry } from "../geometry.js";
 import type { ReadContext } from "../read-context.js";
 import type { Block } from "./syntax-tree.js";
 
@@ -8,7 +8,7 @@ const ROWS = Infinity;
 const POINTS = { numverts: 1, data: ROWS, datatx: ROWS };
 
 /** Each primitive's keywords, with how many numbers follow. */
-export const MEASURES = new Map(
+export const PARAMETERS = new Map(
   Object.entries({
     cylinder: { numsides: 1, face1radius: 1, face2radius: 1, face1normal: 3, face2normal: 3, length: 1 },
     sphere: { slices: 1, stacks: 1, radius: 1 },
@@ -24,7 +24,7 @@ export const MEASURES = new Map(
 const WIRE_SIDES = 6;
 
 /** A primitive's numbers, with checks that fail at its line. */
-class Measures {
+class PrimitiveParameters {
   constructor(
     private readonly block: Block,
     private readonly context: ReadContext,
@@ -35,7 +35,7 @@ class Measures {
   }
 
   list(name: string): number[] | undefined {
-    return this.block.measures.get(name.toLowerCase());
+    return this.block.parameters.get(name.toLowerCase());
   }
 
   number(name: string, fallback?: number): number {
@@ -63,7 +63,7 @@ class Measures {
     };
   }
 
-  /** Call before making that many vertices. */
+  /** Counts vertices toward the limit. Call it before making them. */
   spend(vertices: number): void {
     this.context.spend("vertices", vertices, this.block.line);
   }
@@ -74,41 +74,41 @@ class Measures {
   }
 }
 
-const BUILDERS: Record<string, (measures: Measures) => Geometry> = {
+const BUILDERS: Record<string, (parameters: PrimitiveParameters) => Geometry> = {
   /** Open at both ends, which lie in the planes that the normals give. */
-  cylinder(measures) {
-    const sides = measures.count("NumSides", 3, 10);
-    const length = measures.number("Length", 1);
+  cylinder(parameters) {
+    const sides = parameters.count("NumSides", 3, 10);
+    const length = parameters.number("Length", 1);
     const faces = [1, 2].map((face) => {
-      const [x, y, z] = measures.list(`Face${face}Normal`) ?? [1, 0, 0];
-      if (x === 0) measures.fail(`Face${face}Normal must have a part along x`);
+      const [x, y, z] = parameters.list(`Face${face}Normal`) ?? [1, 0, 0];
+      if (x === 0) parameters.fail(`Face${face}Normal must have a part along x`);
       return {
-        radius: measures.number(`Face${face}Radius`, 1),
+        radius: parameters.number(`Face${face}Radius`, 1),
         x: face === 1 ? 0 : length,
         tiltY: y / x,
         tiltZ: z / x,
       };
     });
     if (length < 0) faces.reverse();
-    return measures.sheet(2, sides + 1, (row, column) => {
+    return parameters.sheet(2, sides + 1, (row, column) => {
       const { radius, x, tiltY, tiltZ } = faces[row];
       const [y, z] = round(column, sides).map((part) => radius * part);
       return [x - tiltY * y - tiltZ * z, y, z];
     });
   },
 
-  sphere(measures) {
-    const [slices, stacks] = [measures.count("Slices", 3, 10), measures.count("Stacks", 2, 5)];
-    measures.spend((slices + 1) * (stacks + 1));
-    return sphere(measures.number("Radius", 1), slices, stacks);
+  sphere(parameters) {
+    const [slices, stacks] = [parameters.count("Slices", 3, 10), parameters.count("Stacks", 2, 5)];
+    parameters.spend((slices + 1) * (stacks + 1));
+    return sphere(parameters.number("Radius", 1), slices, stacks);
   },
 
-  helix(measures) {
-    const [sides, coils] = [measures.count("NumSides", 3, 3), measures.count("NumCoils", 1, 1)];
-    const [height, radius] = [measures.number("CoilHeight", 1), measures.number("CoilRadius", 1)];
-    const given = measures.number("WireRadius", Infinity);
+  helix(parameters) {
+    const [sides, coils] = [parameters.count("NumSides", 3, 3), parameters.count("NumCoils", 1, 1)];
+    const [height, radius] = [parameters.number("CoilHeight", 1), parameters.number("CoilRadius", 1)];
+    const given = parameters.number("WireRadius", Infinity);
     const wire = given < radius ? given : radius / 20;
-    return measures.sheet(sides * coils + 1, WIRE_SIDES + 1, (row, column) => {
+    return parameters.sheet(sides * coils + 1, WIRE_SIDES + 1, (row, column) => {
       const [cos, sin] = round(row, sides);
       const outward: Vec3 = [0, cos, sin];
       const along: Vec3 = [height, -2 * Math.PI * radius * sin, 2 * Math.PI * radius * cos];
@@ -118,72 +118,72 @@ const BUILDERS: Record<string, (measures: Measures) => Geometry> = {
     });
   },
 
-  revolve(measures) {
-    const { points } = measures.points(measures.count("NumVerts", 2));
-    const [start, end] = [measures.number("StartAngle", 0), measures.number("EndAngle", 360)];
-    const steps = measures.count("NumRevolve", 1, 10);
-    return measures.sheet(points.length, steps + 1, (row, column) => {
+  revolve(parameters) {
+    const { points } = parameters.points(parameters.count("NumVerts", 2));
+    const [start, end] = [parameters.number("StartAngle", 0), parameters.number("EndAngle", 360)];
+    const steps = parameters.count("NumRevolve", 1, 10);
+    return parameters.sheet(points.length, steps + 1, (row, column) => {
       const angle = ((start + ((end - start) * column) / steps) % 360) * DEGREE;
       const [x, y, z] = points[row];
       return [x, y * Math.cos(angle) - z * Math.sin(angle), y * Math.sin(angle) + z * Math.cos(angle)];
     });
   },
 
-  extrusion(measures) {
-    const { points } = measures.points(measures.count("NumVerts", 2));
-    const length = measures.number("Length", 1);
+  extrusion(parameters) {
+    const { points } = parameters.points(parameters.count("NumVerts", 2));
+    const length = parameters.number("Length", 1);
     const ends = [Math.min(0, length), Math.max(0, length)];
-    return measures.sheet(2, points.length + (measures.list("IsOpen") ? 0 : 1), (row, column) =>
+    return parameters.sheet(2, points.length + (parameters.list("IsOpen") ? 0 : 1), (row, column) =>
       add(points[column % points.length], [ends[row], 0, 0]),
     );
   },
 
-  skin(measures) {
-    const [frames, perFrame] = [measures.count("NumFrames", 2), measures.count("NumFramePts", 2)];
-    const { points } = measures.points(frames * perFrame);
-    return measures.sheet(
+  skin(parameters) {
+    const [frames, perFrame] = [parameters.count("NumFrames", 2), parameters.count("NumFramePts", 2)];
+    const { points } = parameters.points(frames * perFrame);
+    return parameters.sheet(
       frames,
-      perFrame + (measures.list("OpenFrame") ? 0 : 1),
+      perFrame + (parameters.list("OpenFrame") ? 0 : 1),
       (row, column) => points[row * perFrame + (column % perFrame)],
     );
   },
 
-  polygon(measures) {
-    const { points, uvs } = measures.points(measures.count("NumVerts", 3));
-    measures.spend(points.length);
+  polygon(parameters) {
+    const { points, uvs } = parameters.points(parameters.count("NumVerts", 3));
+    parameters.spend(points.length);
     const positions = Float32Array.from(points.flat());
     return {
       positions,
-      uvs: uvs ?? stretchedOver(positions),
+      uvs: uvs ?? planarUvs(positions),
       indices: Uint32Array.from(triangulate(positions, [...points.keys()])),
     };
   },
 
-  polygonmesh(measures) {
-    const { points, uvs } = measures.points(measures.count("NumVerts", 3));
-    measures.spend(points.length);
+  polygonmesh(parameters) {
+    const { points, uvs } = parameters.points(parameters.count("NumVerts", 3));
+    parameters.spend(points.length);
     const positions = Float32Array.from(points.flat());
-    const rows = measures.list("Polys") ?? measures.fail("Polys is missing");
+    const rows = parameters.list("Polys") ?? parameters.fail("Polys is missing");
     const polygons = [];
     for (let at = 0; at < rows.length; at += rows[at] + 1) {
       const corners = rows.slice(at + 1, at + 1 + rows[at]);
       const what = `polygon ${polygons.length + 1}`;
       if (rows[at] < 3 || corners.length !== rows[at])
-        measures.fail(`${what} should have ${rows[at]} corners, and needs three or more`);
+        parameters.fail(`${what} should have ${rows[at]} corners, and needs three or more`);
       const stray = corners.find((corner) => points[corner] === undefined);
       if (stray !== undefined)
-        measures.fail(`${what} uses point ${stray}, but the points are 0 to ${points.length - 1}`);
+        parameters.fail(`${what} uses point ${stray}, but the points are 0 to ${points.length - 1}`);
       polygons.push(triangulate(positions, corners));
     }
-    const stated = measures.count("NumPolys", 0);
-    if (stated !== polygons.length) measures.fail(`NumPolys says ${stated}, but Polys has ${polygons.length}`);
+    const stated = parameters.count("NumPolys", 0);
+    if (stated !== polygons.length) parameters.fail(`NumPolys says ${stated}, but Polys has ${polygons.length}`);
     return { positions, uvs, indices: Uint32Array.from(polygons.flat()) };
   },
 };
 
 /** Texture coordinates that fit the image to a polygon's extent, with its first edge along the bottom. */
-function stretchedOver(positions: Float32Array): Float32Array {
-  const flat = inOwnPlane(Array.from({ length: positions.length / 3 }, (_, vertex) => vertexAt(positions, vertex)));
+function planarUvs(positions: Float32Array): Float32Array {
+  const flat = projectToPlane(Array.from({ length: positions.length / 3 }, (_, vertex) => vertexAt(positions, vertex)));
   const ranges = [0, 1].map((axis) => flat.filter((_, i) => i % 2 === axis).sort((a, b) => a - b));
   return Float32Array.from(flat, (value, i) => {
     const [low, high] = [ranges[i % 2][0], ranges[i % 2].at(-1)!];
@@ -193,5 +193,5 @@ function stretchedOver(positions: Float32Array): Float32Array {
 }
 
 export function buildPrimitive(block: Block, context: ReadContext): Geometry {
-  return BUILDERS[block.kind](new Measures(block, context));
+  return BUILDERS[block.kind](new PrimitiveParameters(block, context));
 }

@@ -2,7 +2,7 @@ import type { NodeDescription, RigDescription } from "../../description/descript
 import { show } from "../../description/errors.js";
 import type { Material } from "../../description/mesh-description.js";
 import { distinctNames } from "../../description/names.js";
-import { smoothed, type Geometry } from "../geometry.js";
+import { withSmoothNormals, type Geometry } from "../geometry.js";
 import { MeshLibrary } from "../mesh-library.js";
 import type { ReadContext } from "../read-context.js";
 import { foldFixed } from "../stages.js";
@@ -10,7 +10,7 @@ import { parseModel } from "./parse-model.js";
 import { linkComponents, type Components } from "./components.js";
 import { buildPrimitive } from "./primitives.js";
 import type { Appearance, Block } from "./syntax-tree.js";
-import { Words } from "./words.js";
+import { Tokenizer } from "./tokenizer.js";
 
 /** One placed copy of a component or a primitive. */
 interface Part {
@@ -19,7 +19,7 @@ interface Part {
   readonly blocks: readonly Block[];
   readonly parent: number;
   readonly appearance: Appearance;
-  /** A colour command that reaches it. */
+  /** The colour command that applies to it, its own or an ancestor's. */
   readonly colorControl: string | undefined;
 }
 
@@ -27,7 +27,7 @@ const IMAGE_ENDINGS = [".png", ".jpg", ".jpeg", ".bmp", ".tga", ".ppm", ".rgb"];
 const WHITE = [255, 255, 255];
 
 export async function readMdl(text: string, context: ReadContext): Promise<RigDescription> {
-  const { components, controls } = parseModel(new Words(text, context));
+  const { components, controls } = parseModel(new Tokenizer(text, context));
   const parts = placeParts(linkComponents(components, context));
   const attachments = parts.flatMap(({ blocks }, parent) =>
     blocks.flatMap((block) => block.attachments.map((name) => ({ name, parent }))),
@@ -104,11 +104,11 @@ class Meshes {
     const key = JSON.stringify(appearance);
     if (meshes.has(key)) return meshes.get(key)!;
     const { smoothshading = true, frontfaceccw = true } = appearance;
-    const isSmooth = smoothshading && !block.measures.has("sharpedges");
+    const isSmooth = smoothshading && !block.parameters.has("sharpedges");
     const shape = `${isSmooth} ${frontfaceccw}`;
     if (!shapes.has(shape)) {
       const wound = frontfaceccw ? plain : { ...plain, indices: plain.indices.toReversed() };
-      shapes.set(shape, isSmooth ? smoothed(wound) : wound);
+      shapes.set(shape, isSmooth ? withSmoothNormals(wound) : wound);
     }
     // Another appearance shares the arrays, but a file written from it holds them again.
     if (meshes.size > 0) this.context.spend("vertices", plain.positions.length / 3, block.line);

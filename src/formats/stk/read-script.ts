@@ -4,7 +4,7 @@ import { checkAt } from "../../description/check-values.js";
 import type { ClipDescription, ControlDescription, MoveDescription } from "../../description/description.js";
 import { show } from "../../description/errors.js";
 import type { ReadContext } from "../read-context.js";
-import { Words } from "./words.js";
+import { Tokenizer } from "./tokenizer.js";
 
 /** In the order of the spreadsheet form's columns. */
 const KEYWORDS = [
@@ -13,7 +13,7 @@ const KEYWORDS = [
 ];
 
 /** A script that opens with a longer wait begins its timeline at its first move. */
-const LONGEST_WAIT = 60;
+const MAX_INITIAL_WAIT = 60;
 
 interface Entry {
   readonly line: number;
@@ -28,7 +28,7 @@ export function readScript(
 ): ClipDescription {
   const index = new ControlIndex(controls);
   const anyCase = new Map(controls.map(({ name }) => [name.toLowerCase(), name]));
-  const moves = readEntries(new Words(text, context)).map(({ line, fields }): MoveDescription => {
+  const moves = readEntries(new Tokenizer(text, context)).map(({ line, fields }): MoveDescription => {
     const place = { file: context.file, line };
     context.spend("keys", 2, line);
     const field = (keyword: string, fallback?: number): string | number =>
@@ -51,29 +51,29 @@ export function readScript(
     return move;
   });
   const first = moves.reduce((earliest, { start }) => Math.min(earliest, start), Infinity);
-  return { name: context.stem, moves, start: first > LONGEST_WAIT ? first : 0 };
+  return { name: context.stem, moves, start: first > MAX_INITIAL_WAIT ? first : 0 };
 }
 
-function readEntries(words: Words): Entry[] {
+function readEntries(tokens: Tokenizer): Entry[] {
   const entries: Entry[] = [];
   let open: Entry | null = null;
   const read = ({ fields }: Entry, keyword: string): void => {
-    if (fields.has(keyword)) words.fail(`this entry already has a ${keyword}; is a NEW_ARTICULATION missing?`);
+    if (fields.has(keyword)) tokens.fail(`this entry already has a ${keyword}; is a NEW_ARTICULATION missing?`);
     fields.set(
       keyword,
-      keyword === "ARTICULATION" || keyword === "TRANSFORMATION" ? words.argument(keyword) : words.number(keyword),
+      keyword === "ARTICULATION" || keyword === "TRANSFORMATION" ? tokens.argument(keyword) : tokens.number(keyword),
     );
   };
-  while (words.peek() !== undefined) {
-    const isRow = !open && words.numberFollows;
-    const word = words.take("the script");
+  while (tokens.peek() !== undefined) {
+    const isRow = !open && tokens.numberFollows;
+    const word = tokens.take("the script");
     const keyword = word.toUpperCase();
     if (keyword === "NEW_ARTICULATION") {
-      entries.push((open = { line: words.line, fields: new Map() }));
+      entries.push((open = { line: tokens.line, fields: new Map() }));
     } else if (isRow || (!open && keyword === "ARTICULATION")) {
       const row: Entry = {
-        line: words.line,
-        fields: new Map(isRow ? [["STARTTIME", words.number("STARTTIME", word)]] : []),
+        line: tokens.line,
+        fields: new Map(isRow ? [["STARTTIME", tokens.number("STARTTIME", word)]] : []),
       };
       for (const column of KEYWORDS.slice(row.fields.size)) read(row, column);
       entries.push(row);
@@ -82,25 +82,27 @@ function readEntries(words: Words): Entry[] {
     } else if (keyword === "SPREADSHEET") {
       open = null;
     } else if (keyword === "BEGIN") {
-      skipBlock(words);
+      skipBlock(tokens);
     } else if (keyword === "NAME" || keyword.startsWith("STK.V.")) {
-      while (words.lineGoesOn) words.take(word);
+      while (tokens.hasMoreOnLine) tokens.take(word);
     } else if (entries.length === 0) {
-      words.fail(`this is no STK articulation file: expected NEW_ARTICULATION or SPREADSHEET, but found ${show(word)}`);
+      tokens.fail(
+        `this is no STK articulation file: expected NEW_ARTICULATION or SPREADSHEET, but found ${show(word)}`,
+      );
     } else {
-      words.skipUnknown(word);
+      tokens.skipUnknown(word);
     }
   }
-  return entries.length > 0 ? entries : words.fail("the file has no entries");
+  return entries.length > 0 ? entries : tokens.fail("the file has no entries");
 }
 
 /** A `BEGIN SMARTEPOCH` block ties a time to a scenario, which is not at hand. */
-function skipBlock(words: Words): void {
-  const name = words.argument("BEGIN");
-  words.warn(`BEGIN ${name} is skipped; times are taken from STARTTIME`);
+function skipBlock(tokens: Tokenizer): void {
+  const name = tokens.argument("BEGIN");
+  tokens.warn(`BEGIN ${name} is skipped; times are taken from STARTTIME`);
   for (let depth = 1; depth > 0;) {
-    const keyword = words.take(`BEGIN ${name}`).toUpperCase();
+    const keyword = tokens.take(`BEGIN ${name}`).toUpperCase();
     depth += keyword === "BEGIN" ? 1 : keyword === "END" ? -1 : 0;
   }
-  while (words.lineGoesOn) words.take(name);
+  while (tokens.hasMoreOnLine) tokens.take(name);
 }

@@ -3,7 +3,7 @@
 import type { ControlDescription, StepDescription } from "../../description/description.js";
 import type { Texture } from "../../description/mesh-description.js";
 
-/** What children inherit. */
+/** The material settings of a block, which its children inherit. */
 export interface Appearance {
   color?: number[];
   texture?: { name: string; wrap: Texture["wrap"]; line: number };
@@ -20,16 +20,16 @@ export interface Block {
   /** In lower case: "component", "refer", or a primitive. */
   readonly kind: string;
   readonly line: number;
-  /** A component's own, or the one that a Refer places. */
+  /** A component's name or, for a Refer, the name of the component that it places. */
   name: string;
   isRoot: boolean;
-  /** In the order written. */
+  /** Its transformations and articulation commands, in the order written. */
   readonly steps: StepDescription[];
   readonly textureSteps: StepDescription[];
   readonly colorControls: { red?: string; green?: string; blue?: string };
   readonly appearance: Appearance;
   /** A primitive's numbers and flags, by keyword. */
-  readonly measures: Map<string, number[]>;
+  readonly parameters: Map<string, number[]>;
   readonly attachments: string[];
   readonly children: Block[];
 }

@@ -4,7 +4,7 @@ import { cross, magnitude, UNIT_AXES, withLength, type Vec3 } from "../../math/v
 import type { XmlElement } from "../xml/element.js";
 import { vectorOf } from "./origin.js";
 
-export interface Freedom {
+export interface DegreeOfFreedom {
   readonly control: ControlDescription;
   readonly step: StepDescription;
 }
@@ -12,8 +12,8 @@ export interface Freedom {
 const MOVES = ["x", "y", "z"];
 const TURNS = ["roll", "pitch", "yaw"];
 
-/** The ways a joint can move, in the order in which they apply. */
-export function freedomsOf(joint: XmlElement): Freedom[] {
+/** A control and a step for each way that a joint can move, in the order in which they apply. */
+export function degreesOfFreedom(joint: XmlElement): DegreeOfFreedom[] {
   const name = joint.required("name");
   const type = joint.required("type").toLowerCase();
   const free = (
@@ -21,7 +21,7 @@ export function freedomsOf(joint: XmlElement): Freedom[] {
     axis: Vec3,
     part?: string,
     extras?: Partial<ControlDescription>,
-  ): Freedom => {
+  ): DegreeOfFreedom => {
     const control = part ? `${name}.${part}` : name;
     return {
       control: {

@@ -11,7 +11,7 @@ import { transformed, type Geometry } from "../geometry.js";
 import { decodeText } from "../text.js";
 
 /** The triangles of one material. */
-export interface Piece extends Geometry {
+export interface MeshPart extends Geometry {
   readonly color?: Color;
   /** A path from the mesh file. */
   readonly texture?: string;
@@ -26,21 +26,21 @@ export async function readMeshFile(
   bytes: Uint8Array,
   readBeside: ReadBeside,
   note: (text: string) => void,
-): Promise<Piece[]> {
-  if (extension === "stl") return piecesOf(new Mesh(quietly(() => readStl(bytes), note)), () => ({}));
+): Promise<MeshPart[]> {
+  if (extension === "stl") return partsOf(new Mesh(withConsoleCaptured(() => readStl(bytes), note)), () => ({}));
   const text = decodeText(bytes);
   if (extension === "obj") {
     const library = /^[ \t]*mtllib[ \t]+(\S(?:.*\S)?)/m.exec(text)?.[1];
     const materials = readMtl(decodeText((library && (await readBeside(library))) || ""));
-    return piecesOf(
-      quietly(() => new OBJLoader().parse(text), note),
+    return partsOf(
+      withConsoleCaptured(() => new OBJLoader().parse(text), note),
       ({ name }) => materials.get(name) ?? {},
     );
   }
   const Parser = globalThis.DOMParser ?? (await import("linkedom")).DOMParser;
-  return piecesOf(
-    quietly(() => readCollada(text, Parser), note),
-    lookOfCollada,
+  return partsOf(
+    withConsoleCaptured(() => readCollada(text, Parser), note),
+    colladaMaterial,
   );
 }
 
@@ -71,15 +71,15 @@ function readCollada(text: string, Parser: unknown): Object3D {
   }
 }
 
-function lookOfCollada(material: Material): Pick<Piece, "color" | "texture"> {
+function colladaMaterial(material: Material): Pick<MeshPart, "color" | "texture"> {
   const { color, map, opacity, name } = material as Material & { color?: ThreeColor; map?: Texture | null };
-  // A material with no name is the loader's stand-in.
+  // A material with no name is the loader's default, not one from the file.
   if (!color || (!map && (name === "" || name === "__DEFAULT"))) return {};
   return { color: [toSrgb(color.r), toSrgb(color.g), toSrgb(color.b), opacity], texture: map?.name };
 }
 
 /** Only the diffuse colour and texture. MTLLoader would fetch the textures. */
-function readMtl(text: string): Map<string, Pick<Piece, "color" | "texture">> {
+function readMtl(text: string): Map<string, Pick<MeshPart, "color" | "texture">> {
   const definitions = text.split(/^[ \t]*newmtl[ \t]+/im).slice(1);
   return new Map(
     definitions.map((definition) => {
@@ -95,8 +95,8 @@ function readMtl(text: string): Map<string, Pick<Piece, "color" | "texture">> {
   );
 }
 
-function piecesOf(root: Object3D, lookOf: (material: Material) => Pick<Piece, "color" | "texture">): Piece[] {
-  const pieces: Piece[] = [];
+function partsOf(root: Object3D, materialOf: (material: Material) => Pick<MeshPart, "color" | "texture">): MeshPart[] {
+  const parts: MeshPart[] = [];
   root.updateMatrixWorld(true);
   root.traverse((object) => {
     if (!(object instanceof Mesh)) return;
@@ -121,21 +121,21 @@ function piecesOf(root: Object3D, lookOf: (material: Material) => Pick<Piece, "c
         geometry.getAttribute("uv")?.itemSize === 2 ? slice("uv") : undefined,
       ].map((values) => (values?.every(Number.isFinite) ? values : undefined));
       const indices = new Uint32Array(positions.length / 3).map((_, i) => i);
-      const look = lookOf([material].flat()[materialIndex] ?? {});
-      pieces.push(
+      const surface = materialOf([material].flat()[materialIndex] ?? {});
+      parts.push(
         transformed(
-          { positions, normals, uvs: uvs?.map((value, i) => (i % 2 ? 1 - value : value)), indices, ...look },
+          { positions, normals, uvs: uvs?.map((value, i) => (i % 2 ? 1 - value : value)), indices, ...surface },
           matrixWorld.elements,
         ),
       );
     }
   });
-  if (pieces.length === 0) throw new Error("it holds no triangles");
-  return pieces;
+  if (parts.length === 0) throw new Error("it holds no triangles");
+  return parts;
 }
 
 /** The loaders print as they go, which would land in the middle of a command's output. They are synchronous. */
-function quietly<T>(work: () => T, note: (text: string) => void): T {
+function withConsoleCaptured<T>(work: () => T, note: (text: string) => void): T {
   const { debug, log, warn, error } = console;
   const record = (text: unknown, detail: unknown): void =>
     note(

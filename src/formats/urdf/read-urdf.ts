@@ -4,11 +4,11 @@ import { suggest } from "../../description/names.js";
 import type { ReadContext } from "../read-context.js";
 import type { XmlDocument } from "../xml/document.js";
 import type { XmlElement } from "../xml/element.js";
-import { freedomsOf } from "./joints.js";
+import { degreesOfFreedom } from "./joints.js";
 import { originOf } from "./origin.js";
 import { Visuals } from "./visuals.js";
 
-/** The children that are read, and those that say nothing about pose or looks: physics, drives and simulators. */
+/** Children that get no warning: those that are read, and those for physics, drives and simulators. */
 const EXPECTED = new Map([
   ["robot", ["link", "joint", "material", "transmission", "gazebo", "ros2_control"]],
   ["link", ["visual", "collision", "inertial", "contact"]],
@@ -25,7 +25,7 @@ export async function readUrdf(document: XmlDocument, context: ReadContext): Pro
     for (const child of element.children) if (!EXPECTED.get(element.tag)!.includes(child.tag)) child.skip();
   }
   const above = jointsByChild(links, joints);
-  const freedoms = new Map(joints.map((joint) => [joint, freedomsOf(joint)]));
+  const freedoms = new Map(joints.map((joint) => [joint, degreesOfFreedom(joint)]));
   const visuals = new Visuals(robot, context);
   const nodes: NodeDescription[] = [];
   for (const link of links) {

@@ -2,12 +2,12 @@ import { RigError, show } from "../../description/errors.js";
 import type { Color, Material, Primitive } from "../../description/mesh-description.js";
 import { baseName } from "../../description/names.js";
 import { matrixOf } from "../../math/transform.js";
-import { box, lathe, smoothed, sphere, transformed } from "../geometry.js";
+import { box, lathe, withSmoothNormals, sphere, transformed } from "../geometry.js";
 import { MeshLibrary } from "../mesh-library.js";
 import type { ReadContext } from "../read-context.js";
 import { besideFile } from "../side-files.js";
 import type { XmlElement } from "../xml/element.js";
-import type { Piece } from "./mesh-files.js";
+import type { MeshPart } from "./mesh-files.js";
 import { originOf, vectorOf } from "./origin.js";
 
 const SIDES = 32;
@@ -16,7 +16,7 @@ const SIDES = 32;
 export class Visuals {
   readonly library: MeshLibrary;
   private readonly named = new Map<string | undefined, XmlElement>();
-  private readonly files = new Map<string, Piece[]>();
+  private readonly files = new Map<string, MeshPart[]>();
 
   constructor(
     robot: XmlElement,
@@ -40,7 +40,7 @@ export class Visuals {
         scale: shape.tag === "mesh" ? vectorOf(shape, "scale", [1, 1, 1]) : [1, 1, 1],
       });
       const given = await this.materialOf(visual.child("material"));
-      for (const { color, texture, ...geometry } of await this.piecesOf(shape)) {
+      for (const { color, texture, ...geometry } of await this.partsOf(shape)) {
         this.context.spend("vertices", geometry.positions.length / 3, shape.line);
         // As in RViz, a mesh's own material beats the visual's.
         const own = color && {
@@ -69,12 +69,12 @@ export class Visuals {
     };
   }
 
-  private async piecesOf(shape: XmlElement): Promise<Piece[]> {
+  private async partsOf(shape: XmlElement): Promise<MeshPart[]> {
     switch (shape.tag) {
       case "box":
         return [box(vectorOf(shape, "size"))];
       case "sphere":
-        return [smoothed(sphere(shape.number("radius"), SIDES, SIDES / 2))];
+        return [withSmoothNormals(sphere(shape.number("radius"), SIDES, SIDES / 2))];
       case "cylinder": {
         const [radius, half] = [shape.number("radius"), shape.number("length") / 2];
         return [lathe([[-half, 0], [-half, radius], [half, radius], [half, 0]], SIDES)]; // prettier-ignore
@@ -90,9 +90,9 @@ export class Visuals {
     }
   }
 
-  private async readFile(file: string, shape: XmlElement): Promise<Piece[]> {
+  private async readFile(file: string, shape: XmlElement): Promise<MeshPart[]> {
     const what = `the mesh ${show(baseName(file))}`;
-    const skip = (why: string): Piece[] => (shape.warn(`${what} ${why}`), []);
+    const skip = (why: string): MeshPart[] => (shape.warn(`${what} ${why}`), []);
     const extension = /\.(stl|obj|dae)$/i.exec(file)?.[1].toLowerCase();
     if (!extension) return skip("is not STL, OBJ or COLLADA");
     const found = await this.context.readSideFile(file);
@@ -103,10 +103,8 @@ export class Visuals {
     };
     const { readMeshFile } = await import("./mesh-files.js");
     try {
-      const pieces = await readMeshFile(extension, found.bytes, readBeside, (text) =>
-        shape.warn(`in ${what}: ${text}`),
-      );
-      return pieces.map((piece) => ({ ...piece, texture: piece.texture && besideFile(file, piece.texture) }));
+      const parts = await readMeshFile(extension, found.bytes, readBeside, (text) => shape.warn(`in ${what}: ${text}`));
+      return parts.map((part) => ({ ...part, texture: part.texture && besideFile(file, part.texture) }));
     } catch (error) {
       if (error instanceof RigError) throw error;
       return skip(`cannot be read: ${error instanceof TypeError ? "it is damaged" : (error as Error).message}`);

@@ -15,7 +15,7 @@ import type { XmlElement } from "../xml/element.js";
 import { readBoneShape, readPoint, readTransformation } from "./elements.js";
 import type { Names, SceneNode } from "./scene.js";
 
-export class Blender {
+export class SubtreeBlender {
   /** Nodes that carry a point or a bone's tail, which cannot move by themselves. */
   readonly addedNodes: NodeDescription[] = [];
   private readonly maker: NameMaker;
@@ -31,12 +31,12 @@ export class Blender {
     if (!scene.blend) return node;
     const [own, ...others] = variantsOf(scene, "interpolator");
     for (const other of others)
-      if (!sameData(outline(own), outline(other)))
+      if (!sameData(contentWithoutIds(own), contentWithoutIds(other)))
         other.warn("an interpolator inside a blended subtree is taken from the first subtree only");
 
     let blended = node;
     const points = variantsOf(scene, "point").map((point) => readPoint(point)!);
-    warnOfLooks(
+    warnIfStylesDiffer(
       variantsOf(scene, "point"),
       points.map(({ size }) => size),
     );
@@ -67,11 +67,11 @@ export class Blender {
     };
   }
 
-  /** `place` counts among the bones of its node. */
+  /** Blends a bone with its twins. `place` is its index among the bones of its node. */
   bone(scene: SceneNode, place: number, bone: BoneDescription): BoneDescription {
     const elements = variantsOf(scene, "bone", place);
     const shapes = scene.blend ? elements.map(readBoneShape) : [];
-    warnOfLooks(
+    warnIfStylesDiffer(
       elements,
       shapes.map(({ color, width }) => [color, width]),
     );
@@ -117,11 +117,12 @@ export function varies(values: readonly unknown[]): boolean {
   return values.some((value) => !sameData(value, values[0]));
 }
 
-export function warnOfLooks(elements: readonly XmlElement[], looks: readonly unknown[]): void {
-  if (varies(looks)) elements[1].warn("colours, widths and sizes are not blended; those of the first subtree are used");
+export function warnIfStylesDiffer(elements: readonly XmlElement[], styles: readonly unknown[]): void {
+  if (varies(styles))
+    elements[1].warn("colours, widths and sizes are not blended; those of the first subtree are used");
 }
 
-/** All that an element says, but for its ids. */
-function outline({ tag, attributes, content, children }: XmlElement): unknown {
-  return [tag, [...attributes].filter(([name]) => name !== "id"), content, children.map(outline)];
+/** An element as plain data without its ids, for comparing it with its twins. */
+function contentWithoutIds({ tag, attributes, content, children }: XmlElement): unknown {
+  return [tag, [...attributes].filter(([name]) => name !== "id"), content, children.map(contentWithoutIds)];
 }

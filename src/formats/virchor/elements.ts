@@ -42,13 +42,14 @@ const ATTRIBUTES = new Map([
   ["material", ["id", "r", "g", "b", "a"]],
 ]);
 /** Namespaces, and the sizes that VirChor allocates a mesh by. */
-const NEEDLESS = /^(xmlns|level0_|max_)/;
+const IRRELEVANT_ATTRIBUTE = /^(xmlns|level0_|max_)/;
 
 /** Warns of the attributes that are not read, and for a leaf of its children. */
-export function skipExtras(element: XmlElement): void {
+export function warnOfUnread(element: XmlElement): void {
   const { tag, attributes, children } = element;
   for (const name of attributes.keys()) {
-    if (!ATTRIBUTES.get(tag)!.includes(name) && !NEEDLESS.test(name)) element.warn(`${name} of <${tag}> is ignored`);
+    if (!ATTRIBUTES.get(tag)!.includes(name) && !IRRELEVANT_ATTRIBUTE.test(name))
+      element.warn(`${name} of <${tag}> is ignored`);
   }
   if (!["node", "interpolator", "subdivision"].includes(tag)) children.forEach((child) => child.skip());
 }
@@ -58,7 +59,7 @@ function vectorOf(element: XmlElement, fallback: number): Vec3 {
 }
 
 export function readTransformation(element: XmlElement, context: ReadContext): TransformEdit {
-  skipExtras(element);
+  warnOfUnread(element);
   const what = `<transformation> ${show(element.text("id") ?? "")}`;
   return checkAt({ file: context.file, line: element.line }, () => checkPlacement(geometryOf(element), what));
 }
@@ -86,7 +87,7 @@ export function readInterpolator(
   idOf: (key: XmlElement) => string | undefined,
   context: ReadContext,
 ): InterpolatorDescription {
-  skipExtras(element);
+  warnOfUnread(element);
   const what = `interpolator ${show(id)}`;
   const schedules = element.all("schedule");
   // The keys of an interpolator of type `node` are subtrees, whose own nodes follow it.
@@ -127,7 +128,7 @@ export function readInterpolator(
 }
 
 function readSchedule(element: XmlElement): Partial<Schedule> {
-  skipExtras(element);
+  warnOfUnread(element);
   const indefinite = element.text("repeatCount")?.toLowerCase() === "indefinite";
   return {
     begin: element.number("begin", 0),
@@ -141,7 +142,7 @@ function readSchedule(element: XmlElement): Partial<Schedule> {
 }
 
 export function readPoint(element: XmlElement): NodeDescription["point"] {
-  skipExtras(element);
+  warnOfUnread(element);
   return { position: vectorOf(element, 0), size: element.number("size", 0) };
 }
 
@@ -150,9 +151,9 @@ export function readColor(element: XmlElement): Color | undefined {
   return [element.number("r", 0), element.number("g", 0), element.number("b", 0), element.number("a", 1)];
 }
 
-/** All of a bone but its name and references. */
+/** Reads a bone's vector, colour and width. Its name and references need the whole scene. */
 export function readBoneShape(element: XmlElement): Pick<BoneDescription, "vector" | "color" | "width" | "line"> {
-  skipExtras(element);
+  warnOfUnread(element);
   return {
     vector: vectorOf(element, 0),
     color: readColor(element),

@@ -5,7 +5,7 @@ import type { Material, Mesh, Skin } from "../../description/mesh-description.js
 import { IDENTITY, invert, matrixOf, multiply, type Mat4 } from "../../math/transform.js";
 import type { ReadContext } from "../read-context.js";
 import type { XmlElement } from "../xml/element.js";
-import { variantsOf, varies, warnOfLooks, type Blender } from "./blends.js";
+import { variantsOf, varies, warnIfStylesDiffer, type SubtreeBlender } from "./blends.js";
 import type { SceneNode } from "./scene.js";
 import { readSubdivision } from "./subdivision.js";
 
@@ -16,7 +16,7 @@ export function readMeshes(
   scene: readonly SceneNode[],
   posed: readonly NodeDescription[],
   boneNode: (reference: XmlElement) => string,
-  blender: Blender,
+  blender: SubtreeBlender,
   context: ReadContext,
 ): { nodes: NodeDescription[]; meshes: Mesh[]; materials: Material[]; skins: Skin[] } {
   const [meshes, materials, skins]: [Mesh[], Material[], Skin[]] = [[], [], []];
@@ -26,7 +26,7 @@ export function readMeshes(
     const elements = variantsOf(scene[i], "subdivision");
     const shapes = elements.map((element) => readSubdivision(element, context));
     const [{ primitive, boneRefs, color }] = shapes;
-    warnOfLooks(
+    warnIfStylesDiffer(
       elements,
       shapes.map((shape) => shape.color),
     );

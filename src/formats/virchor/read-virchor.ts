@@ -4,8 +4,8 @@ import { suggest } from "../../description/names.js";
 import type { ReadContext } from "../read-context.js";
 import type { XmlDocument } from "../xml/document.js";
 import type { XmlElement } from "../xml/element.js";
-import { Blender } from "./blends.js";
-import { readBoneShape, readInterpolator, readPoint, readTransformation, skipExtras } from "./elements.js";
+import { SubtreeBlender } from "./blends.js";
+import { readBoneShape, readInterpolator, readPoint, readTransformation, warnOfUnread } from "./elements.js";
 import { readMeshes } from "./meshes.js";
 import { collectNodes, movesNode, nameElements, type Names, type SceneNode } from "./scene.js";
 
@@ -13,7 +13,7 @@ export function readVirChor(document: XmlDocument, context: ReadContext): RigDes
   const scene = collectNodes(document.elements({ ignoreCase: true }));
   const names = nameElements(scene);
   const resolve = resolver(scene, names);
-  const blender = new Blender(names, context);
+  const blender = new SubtreeBlender(names, context);
   const posed = scene.map((node) => blender.node(node, readNode(node, names, context)));
   const bones = scene.flatMap((node) =>
     node.element.all("bone").map((bone, place) => {
@@ -32,12 +32,12 @@ export function readVirChor(document: XmlDocument, context: ReadContext): RigDes
     nodeOfBone.get(
       resolve(reference, "bone", reference.text("href") ?? reference.required("xlink:href"), "bone", "a <boneref>")!,
     )!;
-  const { nodes, ...looks } = readMeshes(scene, posed, boneNode, blender, context);
-  return { nodes: [...nodes, ...blender.addedNodes], bones, ...looks };
+  const { nodes, ...meshData } = readMeshes(scene, posed, boneNode, blender, context);
+  return { nodes: [...nodes, ...blender.addedNodes], bones, ...meshData };
 }
 
 function readNode({ element, parent }: SceneNode, names: Names, context: ReadContext): NodeDescription {
-  skipExtras(element);
+  warnOfUnread(element);
   const name = names.get(element)!;
   const [mover, second] = element.children.filter(movesNode);
   second?.fail(`node ${show(name)} already has a <${mover.tag}>; put each in a <node> of its own`);

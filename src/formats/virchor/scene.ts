@@ -85,7 +85,7 @@ export function movesNode(element: XmlElement): boolean {
 /** An element without an id takes its node's name, except a key, which then has none. */
 export function nameElements(scene: readonly SceneNode[]): Names {
   const names: Names = new Map();
-  const nameApart = (wanted: [XmlElement, string][]): void =>
+  const makeNamesUnique = (wanted: [XmlElement, string][]): void =>
     distinctNames(wanted.map(([, name]) => name)).forEach((name, i) => {
       const [element] = wanted[i];
       const id = element.text("id");
@@ -95,9 +95,9 @@ export function nameElements(scene: readonly SceneNode[]): Names {
     });
   // Those with an id go first, so that a made-up name never takes one.
   const nodes = scene.map(({ element }) => element).sort((a, b) => Number(!a.text("id")) - Number(!b.text("id")));
-  nameApart(nodes.map((node) => [node, node.text("id") ?? node.children[0]?.text("id") ?? "node"]));
+  makeNamesUnique(nodes.map((node) => [node, node.text("id") ?? node.children[0]?.text("id") ?? "node"]));
   for (const tag of ["transformation", "interpolator", "bone"]) {
-    nameApart(
+    makeNamesUnique(
       scene.flatMap(({ element: node }) =>
         node.children.flatMap((child): [XmlElement, string][] => {
           if (child.tag === tag) return [[child, child.text("id") ?? names.get(node)!]];

@@ -3,7 +3,7 @@ import type { Color, Primitive } from "../../description/mesh-description.js";
 import { smoothNormals } from "../../math/normals.js";
 import type { ReadContext } from "../read-context.js";
 import type { XmlElement } from "../xml/element.js";
-import { readColor, skipExtras } from "./elements.js";
+import { readColor, warnOfUnread } from "./elements.js";
 
 /** A `<subdivision>`. Its primitive's joints count in `boneRefs`, and one past them is the mesh's own node. */
 export interface Subdivision {
@@ -17,10 +17,10 @@ const MODES = { triangle: "triangles", line: "lines", point: "points", "point-sp
 const TABLES = ["tabvertex", "tabface", "tabboneref", "tabvertexbone"];
 
 export function readSubdivision(element: XmlElement, context: ReadContext): Subdivision {
-  skipExtras(element);
+  warnOfUnread(element);
   const paint = element.child("color") ?? element.child("material");
   for (const child of element.children) if (child !== paint && !TABLES.includes(child.tag)) child.skip();
-  if (paint) skipExtras(paint);
+  if (paint) warnOfUnread(paint);
   const levels = element.number("levels", 1);
   if (!Number.isInteger(levels) || levels < 0) element.fail(`levels must be a whole number, not ${levels}`);
   // VirChor counts the control mesh as the first level.
@@ -57,7 +57,7 @@ export function readSubdivision(element: XmlElement, context: ReadContext): Subd
   };
 }
 
-/** Without the attribute, the first. */
+/** Looks an attribute's value up in `choices`. If the attribute is missing, the first choice is the default. */
 function choice<T>(element: XmlElement, name: string, choices: Readonly<Record<string, T>>): T {
   const given = element.text(name)?.toLowerCase() ?? Object.keys(choices)[0];
   if (Object.hasOwn(choices, given)) return choices[given];

@@ -5,7 +5,7 @@ import { NameMaker } from "../../description/names.js";
 import { IDENTITY, matrixOf, type Placement } from "../../math/transform.js";
 import { KeyList, placementKeys } from "../key-list.js";
 import { TextOutput } from "../text-output.js";
-import { frameTimes, isOnFrames, losses, type Snapshot, type Written } from "../writing.js";
+import { frameTimes, isOnFrames, lossWarnings, type Snapshot, type Written } from "../writing.js";
 import { escapeXml } from "../xml/escape.js";
 
 type Property = keyof Placement;
@@ -21,11 +21,11 @@ interface Part {
 }
 
 const GEOMETRIES = { position: "translation", rotation: "quaternion", scale: "scale" };
-const DEEPEST_INDENT = 40;
+const MAX_INDENT = 40;
 
 export function writeVirChor(snapshot: Snapshot): Written {
   const { nodes, bones } = snapshot.model;
-  const warnings = losses(snapshot, "VirChor XML", ["points", "bones' names, colours and widths"]);
+  const warnings = lossWarnings(snapshot, "VirChor XML", ["points", "bones' names, colours and widths"]);
   if (nodes.some(({ interpolator }) => interpolator?.follows != null))
     warnings.push("interpolators that follow another are written apart, and must each be started");
   const parts = partsOf(snapshot, warnings);
@@ -42,7 +42,7 @@ export function writeVirChor(snapshot: Snapshot): Written {
   output.add('<?xml version="1.0" encoding="UTF-8"?>\n<vc xmlns:xlink="http://www.w3.org/1999/xlink">');
   const open: number[] = [];
   let deepest = 0;
-  const write = (line: string): void => output.add(" ".repeat(Math.min(open.length + 1, DEEPEST_INDENT)) + line);
+  const write = (line: string): void => output.add(" ".repeat(Math.min(open.length + 1, MAX_INDENT)) + line);
   const begin = (id: string, end: number): void => {
     write(tag("node", { id }, ">"));
     deepest = Math.max(deepest, open.push(end));

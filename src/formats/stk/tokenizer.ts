@@ -3,8 +3,8 @@ import { notANumber, parseDecimal } from "../numbers.js";
 import type { ReadContext } from "../read-context.js";
 
 /** The words of an STK file, one at a time. `#` starts a comment, and a name may stand in quotes. */
-export class Words {
-  /** Of the word last taken. */
+export class Tokenizer {
+  /** The line of the word that was last taken. */
   line = 1;
   private next: string | undefined;
   private nextLine = 1;
@@ -22,8 +22,8 @@ export class Words {
     return this.next?.toLowerCase();
   }
 
-  /** Whether the next word is on the line of the last. */
-  get lineGoesOn(): boolean {
+  /** Whether the next word is on the same line as the last one. */
+  get hasMoreOnLine(): boolean {
     return this.next !== undefined && this.nextLine === this.line;
   }
 
@@ -39,7 +39,7 @@ export class Words {
     this.context.warn(line, text);
   }
 
-  /** `inside` names the block, for a file that ends here. */
+  /** Takes the next word. `inside` names the open block, for the error if the file ends here. */
   take(inside: string): string {
     const word = this.next ?? this.fail(`the file ends inside ${inside}; it may be cut short`);
     this.line = this.nextLine;
@@ -47,9 +47,9 @@ export class Words {
     return word;
   }
 
-  /** A word on the same line. */
+  /** Takes the next word, which must be on the same line. */
   argument(what: string): string {
-    return this.next === undefined || this.lineGoesOn ? this.take(what) : this.fail(`${what} lacks a value`);
+    return this.next === undefined || this.hasMoreOnLine ? this.take(what) : this.fail(`${what} lacks a value`);
   }
 
   number(what: string, word = this.argument(what)): number {
@@ -64,7 +64,7 @@ export class Words {
   /** Skips an unknown keyword's line, and any rows of numbers that belong to it. */
   skipUnknown(word: string): void {
     this.warn(`${show(word)} is not supported, and is skipped`);
-    while (this.lineGoesOn || this.numberFollows) this.take(word);
+    while (this.hasMoreOnLine || this.numberFollows) this.take(word);
   }
 
   private advance(): void {
