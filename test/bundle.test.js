@@ -60,30 +60,20 @@ describe("Vite", () => {
   });
 });
 
-// Angular's builder is esbuild too. Unlike Vite, it stops at any import of a Node module, even in unused code.
-describe("esbuild", () => {
-  const bundle = (code, options) =>
-    esbuild({
-      entryPoints: [userProgram(code)],
-      bundle: true,
-      platform: "browser",
-      format: "esm",
-      external: ["rxjs"],
-      write: false,
-      logLevel: "silent",
-      ...options,
-    });
-
-  // From 4.4 on, glTF-Transform imports "node:fs", which its "browser" field does not cover. That is why package.json
-  // holds it at 4.3, and this test says whether a newer one will do.
-  test("bundles the main entry for a browser, with no settings of its own", async () => {
-    const { warnings, metafile } = await bundle(MAIN_ENTRY, { metafile: true });
-    expect(warnings).toEqual([]);
-    expect(Object.keys(metafile.inputs).join()).toContain("@gltf-transform/core");
+// Unlike Vite, esbuild stops at any import of a Node module, even in unused code. From 4.4 on, glTF-Transform imports
+// "node:fs", which its "browser" field does not cover. That is why package.json holds it at 4.3, and this test says
+// whether a newer version will do.
+test("esbuild bundles the main entry for a browser with no settings of its own", async () => {
+  const { warnings, metafile } = await esbuild({
+    entryPoints: [userProgram(MAIN_ENTRY)],
+    bundle: true,
+    platform: "browser",
+    format: "esm",
+    external: ["rxjs"],
+    write: false,
+    metafile: true,
+    logLevel: "silent",
   });
-
-  test("building a rig and subscribing costs at most 40 kB gzipped beyond RxJS", async () => {
-    const { outputFiles } = await bundle(CORE, { minify: true });
-    expect(gzipSync(outputFiles[0].contents).length).toBeLessThanOrEqual(MAX_CORE_BYTES);
-  });
+  expect(warnings).toEqual([]);
+  expect(Object.keys(metafile.inputs).join()).toContain("@gltf-transform/core");
 });

@@ -9,8 +9,6 @@ import type { Rig } from "../rig/rig.js";
 import { bodyAsSkin, posedSurfaces, withPlainMeshes } from "./meshes.js";
 import { snapshotOf } from "./snapshot.js";
 
-export type { WriteFormat };
-
 export interface WriteOptions {
   /**
    * From `thickBones` or `thickBones3d`. A `.rig.json` keeps its descriptors. An OBJ gets its mesh, and so does a GLB,

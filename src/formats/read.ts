@@ -8,8 +8,6 @@ import { bytesOf, type FileSource, type SideFiles } from "./side-files.js";
 import { sniffClip, sniffModel } from "./sniff.js";
 import { decodeText } from "./text.js";
 
-export type { ParseOptions, ReadOptions };
-
 /** Reads a model in any registered format, which is told from the content, and adds its scripts as clips. */
 export async function readDescription(
   source: FileSource,

@@ -1,4 +1,5 @@
-import { readDescription, type ParseOptions } from "../formats/read.js";
+import type { ParseOptions } from "../formats/read-options.js";
+import { readDescription } from "../formats/read.js";
 import type { FileSource } from "../formats/side-files.js";
 import { rigFromFile } from "./from-file.js";
 import type { Rig } from "./rig.js";

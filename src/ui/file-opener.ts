@@ -1,7 +1,7 @@
 import { count, RigError } from "../description/errors.js";
 import { baseName } from "../description/names.js";
 import { MODEL_FORMATS, orList } from "../formats/catalog.js";
-import type { ReadOptions } from "../formats/read.js";
+import type { ReadOptions } from "../formats/read-options.js";
 import { html } from "../render/dom/elements.js";
 import type { Rig } from "../rig/rig.js";
 import { chosenFrom, droppedOn, isCompanion, readFiles, type Chosen } from "./read-files.js";

@@ -1,4 +1,4 @@
-import type { ReadOptions } from "../formats/read.js";
+import type { ReadOptions } from "../formats/read-options.js";
 import { FONT, html } from "../render/dom/elements.js";
 import { live, type Live } from "../render/dom/live.js";
 import type { Rig } from "../rig/rig.js";

@@ -24,6 +24,7 @@ test.each([
   ["<node/>\n<!-- a > b>", "f:2: the file ends inside a tag"],
   ["</node>", "f:1: the XML is not well formed: </node> closes nothing"],
   ["<node></node>\n</a>\n<b c='", "f:2: the XML is not well formed: </a> closes nothing"],
+  ["<node>\n<?note it's?></a>\n</node>", "f:2: the XML is not well formed: Expected closing tag 'node'"],
   ["<node><a></node>", "f:1: the XML is not well formed: Expected closing tag 'a'"],
   ['<node>\n<a b="1"\n b="2"/>\n</node>', "f:3: the XML is not well formed: Attribute 'b' is repeated"],
   ["<node>\nthis & that\n</node>", "f:2: the XML is not well formed: char '&' is not expected"],

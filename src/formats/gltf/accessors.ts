@@ -34,8 +34,8 @@ export class Accessors {
     const present = all.filter((accessor, i) => {
       if (!accessor.get("bufferView").exists) {
         if (packed.has(i) || views.includes(null)) return false;
-        // An accessor with no buffer is all zeros. It belongs with as many vertices or keys, whose bytes are in the
-        // file.
+        // An accessor with no buffer view is all zeros. It goes with another of the same count that does have bytes,
+        // so a count far beyond the file's size is false.
         if (accessor.get("count").count() > backing + SPARE_ZEROS)
           accessor.fail(`it has no buffer view, and ${backing} bytes of data are too few for its count`);
       }

@@ -15,28 +15,26 @@ const MAX_TAG_LENGTH = 60;
 export function checkWellFormed(text: string, context: ReadContext, lineAt: (offset: number) => number): void {
   // A declaration is not allowed inside an element. Blanking it keeps every position.
   const body = text.replace(/<\?xml\s[^>]*\?>/i, (declaration) => declaration.replace(/[^\n]/g, " "));
-  const wrapped = ROOT_START + body + ROOT_END;
-  const result = XMLValidator.validate(wrapped);
+  const result = XMLValidator.validate(ROOT_START + body + ROOT_END);
   if (result === true) return;
 
   const { msg, line, col } = result.err;
-  const offset = offsetOfLine(wrapped, line) + col - 1 - ROOT_START.length;
+  const offset = offsetOfLine(ROOT_START + body + ROOT_END, line) + col - 1 - ROOT_START.length;
   const isInOurRoot = offset < 0 || offset >= text.length;
-  const closingTag = isInOurRoot ? undefined : /^<\/[^<>]{1,200}>/.exec(text.slice(offset))?.[0];
-  if (closingTag && !innermostOpenElement(text.slice(0, offset)))
-    context.fail(line, `the XML is not well formed: ${closingTag} closes nothing`);
-
   const lastLine = lineAt(text.trimEnd().length);
-  if (!closingTag && (isInOurRoot || line >= lastLine)) {
+  if (isInOurRoot || (line >= lastLine && !text.trimEnd().endsWith(">"))) {
     const open = innermostOpenElement(text);
-    if (open) {
-      const element = `<${tagOf(open).slice(0, MAX_TAG_LENGTH)}>, opened on line ${lineAt(rangeOf(open).startIndex)}`;
-      context.fail(lastLine, `the file ends inside ${element}; it may be cut short`);
-    }
-    if (isInOurRoot || !text.trimEnd().endsWith(">"))
-      context.fail(lastLine, "the file ends inside a tag; it may be cut short");
+    const place = open
+      ? `<${tagOf(open).slice(0, MAX_TAG_LENGTH)}>, opened on line ${lineAt(rangeOf(open).startIndex)}`
+      : "a tag";
+    context.fail(lastLine, `the file ends inside ${place}; it may be cut short`);
   }
-  context.fail(Math.min(line, lastLine), `the XML is not well formed: ${msg.slice(0, MAX_MESSAGE_LENGTH)}`);
+  // If all that comes before a closing tag is well formed, then no element is open.
+  if (text.startsWith("</", offset) && XMLValidator.validate(ROOT_START + body.slice(0, offset) + ROOT_END) === true) {
+    const [name] = text.slice(offset + 2, offset + 2 + MAX_TAG_LENGTH).split(/[\s>]/);
+    context.fail(line, `the XML is not well formed: </${name}> closes nothing`);
+  }
+  context.fail(line, `the XML is not well formed: ${msg.slice(0, MAX_MESSAGE_LENGTH)}`);
 }
 
 function offsetOfLine(text: string, line: number): number {
