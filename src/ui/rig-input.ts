@@ -1,4 +1,4 @@
-import type { ReadOptions } from "../formats/read.js";
+import type { ReadOptions } from "../formats/read-options.js";
 import { FONT, html } from "../render/dom/elements.js";
 import { live, type Live } from "../render/dom/live.js";
 import type { Rig } from "../rig/rig.js";
@@ -30,7 +30,7 @@ export function rigInput(initial: Rig, options: Omit<ReadOptions, "name"> = {}):
   const listening = new AbortController();
   const opener = fileOpener(
     {
-      reading: options,
+      readOptions: options,
       onOpen(rig) {
         if (element.value !== initial) element.value.dispose();
         describe((element.value = rig));

@@ -1,11 +1,19 @@
-import { Document, Logger, WebIO, type Buffer as GltfBuffer, type Node, type Scene } from "@gltf-transform/core";
+import {
+  Document,
+  Logger,
+  WebIO,
+  type Buffer as GltfBuffer,
+  type Node,
+  type Scene,
+  type TypedArray,
+} from "@gltf-transform/core";
 import { show } from "../../description/errors.js";
 import { BODY_COLOR, linear } from "../../description/mesh-description.js";
 import { NameMaker } from "../../description/names.js";
 import { looseEnds } from "../../description/queries.js";
 import { IDENTITY, type Placement } from "../../math/transform.js";
 import type { Vec3 } from "../../math/vector.js";
-import { losses, type Feature, type SkinnedBody, type Snapshot, type Written } from "../writing.js";
+import { lossWarnings, type Feature, type SkinnedBody, type Snapshot, type Written } from "../writing.js";
 import { chainOf } from "./chains.js";
 import { ArticulationsExtension } from "./write-articulations.js";
 import { writeClips, type Placed } from "./write-clips.js";
@@ -25,7 +33,7 @@ const KEPT: Feature[] = [
 
 export async function writeGlb(snapshot: Snapshot, body?: SkinnedBody): Promise<Written> {
   const { up, upIsGuess, unit, copyright } = snapshot.model;
-  const warnings = new Set(losses(snapshot, "GLB", body ? [...KEPT, "thick-bone descriptors"] : KEPT));
+  const warnings = new Set(lossWarnings(snapshot, "GLB", body ? [...KEPT, "thick-bone descriptors"] : KEPT));
   const document = new Document().setLogger(new Logger(Logger.Verbosity.SILENT));
   const root = document.getRoot().setDefaultScene(document.createScene());
   if (copyright !== null) root.getAsset().copyright = copyright;
@@ -40,12 +48,12 @@ export async function writeGlb(snapshot: Snapshot, body?: SkinnedBody): Promise<
       .createAccessor()
       .setBuffer((buffer ??= document.createBuffer()))
       .setType(type)
-      .setArray(array);
+      .setArray(array as TypedArray);
 
   const chains = writeNodes(document, root.getDefaultScene()!, snapshot);
   const named = chains.map((chain) => chain.at(-1)!.node);
   const meshes = new MeshWriter(document, snapshot.model, accessor, warnings);
-  writeLooks(document, snapshot, named, meshes, accessor);
+  writeMeshesAndSkins(document, snapshot, named, meshes, accessor);
   if (body) writeBody(document, body, named, meshes, accessor);
   writeClips(document, snapshot, chains, accessor, warnings);
   writeControls(document, snapshot, chains, warnings);
@@ -93,7 +101,7 @@ function writeNodes(document: Document, scene: Scene, snapshot: Snapshot): Place
   return chains;
 }
 
-function writeLooks(
+function writeMeshesAndSkins(
   document: Document,
   { model }: Snapshot,
   named: readonly Node[],

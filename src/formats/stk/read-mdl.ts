@@ -2,14 +2,15 @@ import type { NodeDescription, RigDescription } from "../../description/descript
 import { show } from "../../description/errors.js";
 import type { Material } from "../../description/mesh-description.js";
 import { distinctNames } from "../../description/names.js";
-import { smoothed, type Geometry } from "../geometry.js";
+import { withSmoothNormals, type Geometry } from "../geometry.js";
 import { MeshLibrary } from "../mesh-library.js";
-import type { Reading } from "../reading.js";
+import type { ReadContext } from "../read-context.js";
 import { foldFixed } from "../stages.js";
-import { parseModel, type Appearance, type Block } from "./blocks.js";
 import { linkComponents, type Components } from "./components.js";
+import { parseModel } from "./parse-model.js";
 import { buildPrimitive } from "./primitives.js";
-import { Words } from "./words.js";
+import type { Appearance, Block } from "./syntax-tree.js";
+import { Tokenizer } from "./tokenizer.js";
 
 /** One placed copy of a component or a primitive. */
 interface Part {
@@ -18,26 +19,26 @@ interface Part {
   readonly blocks: readonly Block[];
   readonly parent: number;
   readonly appearance: Appearance;
-  /** A colour command that reaches it. */
+  /** The colour command that applies to it, its own or an ancestor's. */
   readonly colorControl: string | undefined;
 }
 
 const IMAGE_ENDINGS = [".png", ".jpg", ".jpeg", ".bmp", ".tga", ".ppm", ".rgb"];
 const WHITE = [255, 255, 255];
 
-export async function readMdl(text: string, reading: Reading): Promise<RigDescription> {
-  const { components, controls } = parseModel(new Words(text, reading));
-  const parts = placeParts(linkComponents(components, reading));
+export async function readMdl(text: string, context: ReadContext): Promise<RigDescription> {
+  const { components, controls } = parseModel(new Tokenizer(text, context));
+  const parts = placeParts(linkComponents(components, context));
   const attachments = parts.flatMap(({ blocks }, parent) =>
     blocks.flatMap((block) => block.attachments.map((name) => ({ name, parent }))),
   );
   const names = distinctNames([...parts, ...attachments].map(({ name }) => name));
-  const meshes = new Meshes(reading);
+  const meshes = new Meshes(context);
   const nodes: NodeDescription[] = [];
   for (const [i, { blocks, parent, appearance, colorControl }] of parts.entries()) {
     if (colorControl && appearance.texture) {
       const { line } = controls.find(({ name }) => name === colorControl)!;
-      reading.fail(
+      context.fail(
         line,
         `${show(colorControl)} cannot colour ${show(names[i])}, which has a texture (line ${appearance.texture.line})`,
       );
@@ -92,25 +93,25 @@ class Meshes {
     { shapes: Map<string, Geometry>; meshes: Map<string, number>; plain: Geometry }
   >();
 
-  constructor(private readonly reading: Reading) {
-    this.library = new MeshLibrary(reading);
+  constructor(private readonly context: ReadContext) {
+    this.library = new MeshLibrary(context);
   }
 
   async of(block: Block, appearance: Appearance): Promise<number> {
     if (!this.built.has(block))
-      this.built.set(block, { shapes: new Map(), meshes: new Map(), plain: buildPrimitive(block, this.reading) });
+      this.built.set(block, { shapes: new Map(), meshes: new Map(), plain: buildPrimitive(block, this.context) });
     const { shapes, meshes, plain } = this.built.get(block)!;
     const key = JSON.stringify(appearance);
     if (meshes.has(key)) return meshes.get(key)!;
     const { smoothshading = true, frontfaceccw = true } = appearance;
-    const isSmooth = smoothshading && !block.measures.has("sharpedges");
+    const isSmooth = smoothshading && !block.parameters.has("sharpedges");
     const shape = `${isSmooth} ${frontfaceccw}`;
     if (!shapes.has(shape)) {
       const wound = frontfaceccw ? plain : { ...plain, indices: plain.indices.toReversed() };
-      shapes.set(shape, isSmooth ? smoothed(wound) : wound);
+      shapes.set(shape, isSmooth ? withSmoothNormals(wound) : wound);
     }
     // Another appearance shares the arrays, but a file written from it holds them again.
-    if (meshes.size > 0) this.reading.spend("vertices", plain.positions.length / 3, block.line);
+    if (meshes.size > 0) this.context.spend("vertices", plain.positions.length / 3, block.line);
     const material = this.library.addMaterial(await this.materialOf(appearance));
     meshes.set(key, this.library.addMesh({ primitives: [{ ...shapes.get(shape)!, material }] }));
     return meshes.get(key)!;

@@ -10,19 +10,19 @@ import type {
 } from "../../description/description.js";
 import { NameMaker } from "../../description/names.js";
 import { sameData } from "../../stream/same-data.js";
-import type { Reading } from "../reading.js";
-import type { XmlElement } from "../xml.js";
+import type { ReadContext } from "../read-context.js";
+import type { XmlElement } from "../xml/element.js";
 import { readBoneShape, readPoint, readTransformation } from "./elements.js";
 import type { Names, SceneNode } from "./scene.js";
 
-export class Blender {
+export class SubtreeBlender {
   /** Nodes that carry a point or a bone's tail, which cannot move by themselves. */
   readonly addedNodes: NodeDescription[] = [];
   private readonly maker: NameMaker;
 
   constructor(
     private readonly names: Names,
-    private readonly reading: Reading,
+    private readonly context: ReadContext,
   ) {
     this.maker = new NameMaker(names.values());
   }
@@ -31,12 +31,12 @@ export class Blender {
     if (!scene.blend) return node;
     const [own, ...others] = variantsOf(scene, "interpolator");
     for (const other of others)
-      if (!sameData(outline(own), outline(other)))
+      if (!sameData(contentWithoutIds(own), contentWithoutIds(other)))
         other.warn("an interpolator inside a blended subtree is taken from the first subtree only");
 
     let blended = node;
     const points = variantsOf(scene, "point").map((point) => readPoint(point)!);
-    warnOfLooks(
+    warnIfStylesDiffer(
       variantsOf(scene, "point"),
       points.map(({ size }) => size),
     );
@@ -50,7 +50,7 @@ export class Blender {
       blended = { ...node, point: undefined };
     }
     const transformations = variantsOf(scene, "transformation");
-    const keys = transformations.map((element) => readTransformation(element, this.reading));
+    const keys = transformations.map((element) => readTransformation(element, this.context));
     if (!varies(keys)) return blended;
     const idOf = (element: XmlElement): string | undefined =>
       this.names.get(element) ?? (element.text("id") && this.maker.make(element.text("id")!));
@@ -67,11 +67,11 @@ export class Blender {
     };
   }
 
-  /** `place` counts among the bones of its node. */
+  /** Blends a bone with its twins. `place` is its index among the bones of its node. */
   bone(scene: SceneNode, place: number, bone: BoneDescription): BoneDescription {
     const elements = variantsOf(scene, "bone", place);
     const shapes = scene.blend ? elements.map(readBoneShape) : [];
-    warnOfLooks(
+    warnIfStylesDiffer(
       elements,
       shapes.map(({ color, width }) => [color, width]),
     );
@@ -117,11 +117,12 @@ export function varies(values: readonly unknown[]): boolean {
   return values.some((value) => !sameData(value, values[0]));
 }
 
-export function warnOfLooks(elements: readonly XmlElement[], looks: readonly unknown[]): void {
-  if (varies(looks)) elements[1].warn("colours, widths and sizes are not blended; those of the first subtree are used");
+export function warnIfStylesDiffer(elements: readonly XmlElement[], styles: readonly unknown[]): void {
+  if (varies(styles))
+    elements[1].warn("colours, widths and sizes are not blended; those of the first subtree are used");
 }
 
-/** All that an element says, but for its ids. */
-function outline({ tag, attributes, content, children }: XmlElement): unknown {
-  return [tag, [...attributes].filter(([name]) => name !== "id"), content, children.map(outline)];
+/** An element as plain data without its ids, for comparing it with its twins. */
+function contentWithoutIds({ tag, attributes, content, children }: XmlElement): unknown {
+  return [tag, [...attributes].filter(([name]) => name !== "id"), content, children.map(contentWithoutIds)];
 }

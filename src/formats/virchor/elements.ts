@@ -12,8 +12,8 @@ import type {
 import { count, show } from "../../description/errors.js";
 import type { Color } from "../../description/mesh-description.js";
 import type { Vec3 } from "../../math/vector.js";
-import type { Reading } from "../reading.js";
-import type { XmlElement } from "../xml.js";
+import type { ReadContext } from "../read-context.js";
+import type { XmlElement } from "../xml/element.js";
 import { blendsNodes } from "./scene.js";
 
 /** The attributes that are read, or that only repeat what the content says. */
@@ -42,13 +42,14 @@ const ATTRIBUTES = new Map([
   ["material", ["id", "r", "g", "b", "a"]],
 ]);
 /** Namespaces, and the sizes that VirChor allocates a mesh by. */
-const NEEDLESS = /^(xmlns|level0_|max_)/;
+const IRRELEVANT_ATTRIBUTE = /^(xmlns|level0_|max_)/;
 
 /** Warns of the attributes that are not read, and for a leaf of its children. */
-export function skipExtras(element: XmlElement): void {
+export function warnOfUnread(element: XmlElement): void {
   const { tag, attributes, children } = element;
   for (const name of attributes.keys()) {
-    if (!ATTRIBUTES.get(tag)!.includes(name) && !NEEDLESS.test(name)) element.warn(`${name} of <${tag}> is ignored`);
+    if (!ATTRIBUTES.get(tag)!.includes(name) && !IRRELEVANT_ATTRIBUTE.test(name))
+      element.warn(`${name} of <${tag}> is ignored`);
   }
   if (!["node", "interpolator", "subdivision"].includes(tag)) children.forEach((child) => child.skip());
 }
@@ -57,10 +58,10 @@ function vectorOf(element: XmlElement, fallback: number): Vec3 {
   return [element.number("x", fallback), element.number("y", fallback), element.number("z", fallback)];
 }
 
-export function readTransformation(element: XmlElement, reading: Reading): TransformEdit {
-  skipExtras(element);
+export function readTransformation(element: XmlElement, context: ReadContext): TransformEdit {
+  warnOfUnread(element);
   const what = `<transformation> ${show(element.text("id") ?? "")}`;
-  return checkAt({ file: reading.file, line: element.line }, () => checkPlacement(geometryOf(element), what));
+  return checkAt({ file: context.file, line: element.line }, () => checkPlacement(geometryOf(element), what));
 }
 
 function geometryOf(element: XmlElement): TransformEdit {
@@ -84,9 +85,9 @@ export function readInterpolator(
   element: XmlElement,
   id: string,
   idOf: (key: XmlElement) => string | undefined,
-  reading: Reading,
+  context: ReadContext,
 ): InterpolatorDescription {
-  skipExtras(element);
+  warnOfUnread(element);
   const what = `interpolator ${show(id)}`;
   const schedules = element.all("schedule");
   // The keys of an interpolator of type `node` are subtrees, whose own nodes follow it.
@@ -96,7 +97,7 @@ export function readInterpolator(
   if (schedules.length === 0) element.fail(`${what} has no <schedule>`);
   schedules[1]?.warn(`${what} has ${schedules.length} schedules; only the first is used`);
 
-  const transforms = keyElements.map((key) => (keyTag === "node" ? {} : readTransformation(key, reading)));
+  const transforms = keyElements.map((key) => (keyTag === "node" ? {} : readTransformation(key, context)));
   const kinds = transforms.map((transform) => Object.keys(transform)[0]);
   keyElements.forEach((key, i) => {
     if (kinds[i] !== kinds[0]) key.fail(`the keys of ${what} must be of one kind, but mix ${kinds[0]} and ${kinds[i]}`);
@@ -122,12 +123,12 @@ export function readInterpolator(
     stepwise: type === "stepwise-interpolation",
   };
   const { line } = transforms.length < 2 ? element : schedules[0];
-  checkAt({ file: reading.file, line }, () => checkInterpolator(interpolator, id));
+  checkAt({ file: context.file, line }, () => checkInterpolator(interpolator, id));
   return interpolator;
 }
 
 function readSchedule(element: XmlElement): Partial<Schedule> {
-  skipExtras(element);
+  warnOfUnread(element);
   const indefinite = element.text("repeatCount")?.toLowerCase() === "indefinite";
   return {
     begin: element.number("begin", 0),
@@ -141,7 +142,7 @@ function readSchedule(element: XmlElement): Partial<Schedule> {
 }
 
 export function readPoint(element: XmlElement): NodeDescription["point"] {
-  skipExtras(element);
+  warnOfUnread(element);
   return { position: vectorOf(element, 0), size: element.number("size", 0) };
 }
 
@@ -150,9 +151,9 @@ export function readColor(element: XmlElement): Color | undefined {
   return [element.number("r", 0), element.number("g", 0), element.number("b", 0), element.number("a", 1)];
 }
 
-/** All of a bone but its name and references. */
+/** Reads a bone's vector, colour and width. Its name and references need the whole scene. */
 export function readBoneShape(element: XmlElement): Pick<BoneDescription, "vector" | "color" | "width" | "line"> {
-  skipExtras(element);
+  warnOfUnread(element);
   return {
     vector: vectorOf(element, 0),
     color: readColor(element),
