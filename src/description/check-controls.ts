@@ -10,42 +10,13 @@ import {
   checkVector,
   refuse,
 } from "./check-values.js";
+import type { ControlIndex } from "./control-index.js";
 import type { ControlDescription, StepDescription } from "./description.js";
 import { RigError, show } from "./errors.js";
 import type { ControlModel, StepModel } from "./model.js";
-import { unknownName } from "./names.js";
 import { treeOrder } from "./tree-order.js";
 
 const CONTROL_FIELDS = ["name", "articulation", "unit", "min", "max", "initial", "mimic", "line"];
-
-/** Finds controls by their full name, or by a command's name where only one articulation has it. */
-export class ControlIndex {
-  private readonly full = new Map<string, number>();
-  private readonly bare = new Map<string, number[]>();
-
-  constructor(private readonly controls: readonly Pick<ControlDescription, "name" | "articulation">[]) {
-    controls.forEach(({ name, articulation }, i) => {
-      this.full.set(name, i);
-      if (articulation == null) return;
-      const command = name.slice(articulation.length + 1);
-      if (!this.bare.has(command)) this.bare.set(command, []);
-      this.bare.get(command)!.push(i);
-    });
-  }
-
-  /** Undefined where it is not there, or not unique. */
-  lookUp(name: string): number | undefined {
-    return this.full.get(name) ?? (this.bare.get(name)?.length === 1 ? this.bare.get(name)![0] : undefined);
-  }
-
-  find(name: string): number {
-    const choices = this.full.has(name) ? [this.full.get(name)!] : (this.bare.get(name) ?? []);
-    if (choices.length === 1) return choices[0];
-    if (choices.length === 0) throw unknownName("control", name, this.full.keys());
-    const names = choices.slice(0, 12).map((i) => show(this.controls[i].name));
-    throw new RigError(`${choices.length} controls end in ${show(name)}; choose one of ${names.join(", ")}`);
-  }
-}
 
 export function checkControls(declared: readonly ControlDescription[], file?: string): ControlModel[] {
   const controls = checkList(declared, "controls").map((control, i) =>

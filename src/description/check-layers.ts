@@ -1,4 +1,3 @@
-import type { Placement } from "../math/transform.js";
 import {
   checkBetween,
   checkBoolean,
@@ -12,18 +11,12 @@ import {
 } from "./check-values.js";
 import type { Layer, LocalPose, Mask } from "./description.js";
 import { RigError, show } from "./errors.js";
-import type { LayerModel, Model } from "./model.js";
+import type { LayerModel, Model, PoseModel } from "./model.js";
 import { findClip, findNode } from "./queries.js";
 
 export type Named = Pick<Model, "nodes" | "nodeIndex" | "clips" | "controlIndex">;
 
 const LAYER_FIELDS = ["clip", "pose", "weight", "mask", "additive", "begin", "speed", "loop", "fadeIn", "fadeOut"];
-
-/** A pose with its names resolved. */
-export interface PoseModel {
-  readonly nodes: ReadonlyMap<number, Partial<Placement>>;
-  readonly controls: ReadonlyMap<number, number>;
-}
 
 export function checkPose(pose: LocalPose, model: Named): PoseModel {
   const nodes = checkList(pose.nodes ?? [], "the pose's nodes").map((entry) => {

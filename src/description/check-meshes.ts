@@ -5,7 +5,7 @@ import { CORNERS, type Mesh, type Primitive } from "./mesh-description.js";
 import type { Model } from "./model.js";
 
 type AnyPrimitive = Primitive<ArrayLike<number>, ArrayLike<number>>;
-export type Looks = Pick<Model, "meshes" | "materials" | "textures" | "skins">;
+export type MeshLists = Pick<Model, "meshes" | "materials" | "textures" | "skins">;
 
 const PRIMITIVE_FIELDS = [
   "positions",
@@ -23,7 +23,7 @@ const PRIMITIVE_FIELDS = [
 export const MODES = ["triangles", "lines", "points"] as const;
 
 /** A mesh that is `checked` already is kept as it is, so that what was built from it stays good. */
-export function checkLooks(description: RigDescription, checked: ReadonlySet<unknown>): Looks {
+export function checkMeshes(description: RigDescription, checked: ReadonlySet<unknown>): MeshLists {
   const textures = [...checkList(description.textures ?? [], "textures")];
   const materials = [...checkList(description.materials ?? [], "materials")];
   const meshes = checkList(description.meshes ?? [], "meshes").map((mesh, i) =>

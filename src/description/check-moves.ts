@@ -1,5 +1,5 @@
-import type { ControlIndex } from "./check-controls.js";
 import { checkAt, checkFields, checkList, checkNotNegative, checkNumber, checkSeconds } from "./check-values.js";
+import type { ControlIndex } from "./control-index.js";
 import type { MoveDescription } from "./description.js";
 import { RigError, show } from "./errors.js";
 import type { ControlModel, MoveModel } from "./model.js";

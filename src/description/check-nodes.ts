@@ -1,9 +1,9 @@
 import { IDENTITY } from "../math/transform.js";
 import { ZERO } from "../math/vector.js";
-import { checkSteps, type ControlIndex } from "./check-controls.js";
+import { checkSteps } from "./check-controls.js";
 import { checkInterpolator } from "./check-interpolator.js";
 import { checkLimit } from "./check-limit.js";
-import { checkIndex, type Looks } from "./check-meshes.js";
+import { checkIndex, type MeshLists } from "./check-meshes.js";
 import {
   checkAt,
   checkFields,
@@ -14,6 +14,7 @@ import {
   checkVector,
   PROPERTIES,
 } from "./check-values.js";
+import type { ControlIndex } from "./control-index.js";
 import type { NodeDescription } from "./description.js";
 import { RigError, show } from "./errors.js";
 import type { InterpolatorModel, Model, NodeModel } from "./model.js";
@@ -21,14 +22,14 @@ import { claim } from "./names.js";
 import { treeOrder } from "./tree-order.js";
 
 const NODE_FIELDS = ["name", "parent", ...PROPERTIES, "steps", "transformation", "interpolator", "limit", "line"];
-const LOOK_FIELDS = ["point", "mesh", "skin", "weights", "textureSteps", "tint", "pointingVector"];
-const ALL_FIELDS = [...NODE_FIELDS, ...LOOK_FIELDS];
+const APPEARANCE_FIELDS = ["point", "mesh", "skin", "weights", "textureSteps", "tint", "pointingVector"];
+const ALL_FIELDS = [...NODE_FIELDS, ...APPEARANCE_FIELDS];
 export const CHANNELS = ["red", "green", "blue"] as const;
 
 export function checkNodes(
   declared: readonly NodeDescription[],
   controls: ControlIndex,
-  looks: Looks,
+  meshLists: MeshLists,
   file?: string,
 ): Pick<Model, "nodes" | "nodeIndex"> {
   if (declared.length === 0) throw new RigError("a rig needs at least one node or bone");
@@ -48,8 +49,9 @@ export function checkNodes(
       for (const id of [transformation, ...(interpolator?.keys ?? []).map((key) => key.id)]) {
         if (id !== null) claim(transformations, "transformation", checkName(id, "a transformation's id"));
       }
-      const mesh = node.mesh === undefined ? null : checkIndex(node.mesh, looks.meshes.length, `the mesh of ${what}`);
-      const targets = mesh === null ? 0 : (looks.meshes[mesh].primitives[0]?.targets?.length ?? 0);
+      const mesh =
+        node.mesh === undefined ? null : checkIndex(node.mesh, meshLists.meshes.length, `the mesh of ${what}`);
+      const targets = mesh === null ? 0 : (meshLists.meshes[mesh].primitives[0]?.targets?.length ?? 0);
       const weights = checkWeights(node.weights, targets, what);
       for (const key of interpolator?.keys ?? [])
         checkNumbers(key.weights ?? weights, [weights.length], `a key's weights in ${what}`);
@@ -65,7 +67,7 @@ export function checkNodes(
         limit: checkLimit(node.limit, what),
         point: checkMarker(node.point, `the point of ${what}`),
         mesh,
-        skin: node.skin === undefined ? null : checkIndex(node.skin, looks.skins.length, `the skin of ${what}`),
+        skin: node.skin === undefined ? null : checkIndex(node.skin, meshLists.skins.length, `the skin of ${what}`),
         weights,
         textureSteps: checkSteps(node.textureSteps, controls, `the texture of ${what}`),
         tint: checkTint(node.tint, controls, `the tint of ${what}`),

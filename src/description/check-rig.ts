@@ -2,11 +2,12 @@ import type { Placement } from "../math/transform.js";
 import { AXES } from "../math/view.js";
 import { bonesBetween, checkBones } from "./check-bones.js";
 import { checkClip, keysOf } from "./check-clip.js";
-import { checkControls, ControlIndex } from "./check-controls.js";
-import { checkLooks } from "./check-meshes.js";
+import { checkControls } from "./check-controls.js";
+import { checkMeshes } from "./check-meshes.js";
 import { checkNodes } from "./check-nodes.js";
 import { checkStart } from "./check-start.js";
 import { checkAt, checkChoice, checkFields, checkList, checkName } from "./check-values.js";
+import { ControlIndex } from "./control-index.js";
 import type { RigDescription } from "./description.js";
 import type { Model, StepModel, TrackModel } from "./model.js";
 import { claim } from "./names.js";
@@ -27,8 +28,8 @@ export function checkRig(description: RigDescription, earlier?: Model): Model {
     );
     const controls = checkControls(description.controls ?? [], name);
     const controlIndex = new ControlIndex(controls);
-    const looks = checkLooks(description, new Set(earlier?.meshes));
-    const { nodes, nodeIndex } = checkNodes(declared.nodes, controlIndex, looks, name);
+    const meshLists = checkMeshes(description, new Set(earlier?.meshes));
+    const { nodes, nodeIndex } = checkNodes(declared.nodes, controlIndex, meshLists, name);
     const bones = description.bones ? checkBones(declared.bones, { name, nodes, nodeIndex }) : bonesBetween(nodes);
     const checkedKeys = keysOf(earlier?.clips ?? []);
     const clips = checkList(description.clips ?? [], "clips").map((clip, i) =>
@@ -46,14 +47,14 @@ export function checkRig(description: RigDescription, earlier?: Model): Model {
       controls,
       controlIndex,
       clips,
-      ...looks,
+      ...meshLists,
       body: structuredClone(description.body ?? {}),
       start: checkStart(description.pose ?? {}, { nodes, nodeIndex, bones, clips, controlIndex }),
       up,
       upIsGuess: description.upIsGuess === true,
       unit: description.unit == null ? null : checkName(description.unit, "the unit"),
       copyright: description.copyright === undefined ? null : checkName(description.copyright, "the copyright"),
-      dimensions: up === "y" && looks.meshes.length === 0 && staysInPlane({ nodes, bones, clips }) ? 2 : 3,
+      dimensions: up === "y" && meshLists.meshes.length === 0 && staysInPlane({ nodes, bones, clips }) ? 2 : 3,
       warnings: [...checkList(description.warnings ?? [], "warnings")],
     };
   });

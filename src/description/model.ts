@@ -6,8 +6,7 @@ import type { Step } from "../math/steps.js";
 import type { Placement } from "../math/transform.js";
 import type { Vec3 } from "../math/vector.js";
 import type { Axis } from "../math/view.js";
-import type { ControlIndex } from "./check-controls.js";
-import type { PoseModel } from "./check-layers.js";
+import type { ControlIndex } from "./control-index.js";
 import type { BodyDescription, Layer, MoveDescription, Schedule } from "./description.js";
 import type { Color, Material, Mesh, Skin, Texture } from "./mesh-description.js";
 
@@ -104,6 +103,12 @@ export interface ClipModel extends Clip {
   readonly tracks: readonly TrackModel[];
   /** By control. */
   readonly moves: ReadonlyMap<number, ControlScript>;
+}
+
+/** A pose with its names resolved. */
+export interface PoseModel {
+  readonly nodes: ReadonlyMap<number, Partial<Placement>>;
+  readonly controls: ReadonlyMap<number, number>;
 }
 
 export interface LayerModel extends Required<Pick<Layer, "weight" | "additive" | "begin" | "speed" | "loop">> {

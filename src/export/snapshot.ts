@@ -7,6 +7,7 @@ import { memoised } from "../math/memoised.js";
 import type { Rig } from "../rig/rig.js";
 import type { Sampler } from "../rig/sampler.js";
 import { boneVector } from "../runtime/bone-pose.js";
+import { NO_DRIVE } from "../runtime/driver.js";
 import type { Pose } from "../runtime/pose.js";
 
 /** The rig as it is now. A writer may read it later, and sees nothing of what has happened since. */
@@ -22,6 +23,8 @@ export function snapshotOf(
     model,
     description: { ...rig.core.describe(), ...(body && { body: body.describe() }) },
     clip: pose.clip,
+    isDriven: pose.drives.some((drive) => drive !== NO_DRIVE),
+    holdsFeed: sampler.holdsFeed,
     poser: (clip) => poserOf(sampler.playing(clip)),
     span(clip) {
       const timeline = timelines.get(clip)!;
@@ -41,7 +44,7 @@ function poserOf(sampler: Sampler): Poser {
     world: (node) => pose.world(node),
     controlValue: (control) => pose.controlValue(control),
     weights: (node) => pose.weights(node),
-    editsOf: (node) => ({ ...pose.editsOf(node), reach: pose.editsOf(node).boneLength }),
+    editsOf: (node) => pose.editsOf(node),
     isOverlaid: (node) => isOverlaid(pose, node),
   };
 }

@@ -21,7 +21,7 @@ export interface Poser {
       readonly schedule: Schedule;
       readonly stepwise: boolean;
     } | null;
-    readonly reach: number | null;
+    readonly boneLength: number | null;
     readonly held: Partial<Placement> | null;
   };
 }
@@ -32,6 +32,10 @@ export interface Snapshot {
   /** The rig as it is now. */
   readonly description: RigDescription;
   readonly clip: ClipModel | null;
+  /** Whether a constraint or a ragdoll acts on it. */
+  readonly isDriven: boolean;
+  /** Whether a constraint follows a plain observable, so that a poser can only hold its last value. */
+  readonly holdsFeed: boolean;
   poser(clip: ClipModel | null): Poser;
   /** From when to when something happens, a calibration frame included. */
   span(clip: ClipModel | null): { readonly from: number; readonly to: number; readonly fps: number };
@@ -100,6 +104,9 @@ const FEATURES = {
   "more than one clip (the current one is written)": ({ model, clip }: Snapshot) => model.clips.length > (clip ? 1 : 0),
 };
 
+const HELD_FEED =
+  "a constraint follows a plain observable, which is written as it is now; to have it move, derive it from rig.time";
+
 export type Feature = keyof typeof FEATURES;
 
 /** A warning for each feature that the rig has and the format does not keep. */
@@ -107,5 +114,5 @@ export function lossWarnings(snapshot: Snapshot, format: string, kept: readonly 
   const lost = (Object.keys(FEATURES) as Feature[]).filter(
     (feature) => !kept.includes(feature) && FEATURES[feature](snapshot),
   );
-  return lost.map((feature) => `${format} cannot hold ${feature}`);
+  return [...lost.map((feature) => `${format} cannot hold ${feature}`), ...(snapshot.holdsFeed ? [HELD_FEED] : [])];
 }

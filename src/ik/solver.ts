@@ -1,5 +1,4 @@
-import type { PoseModel } from "../description/check-layers.js";
-import type { Model } from "../description/model.js";
+import type { Model, PoseModel } from "../description/model.js";
 import { slerp } from "../math/quaternion.js";
 import { NO_DRIVE, type Driver, type Underlying } from "../runtime/driver.js";
 import { shared } from "../stream/commit.js";

@@ -1,7 +1,7 @@
-import { checkWholePose, type PoseModel } from "../description/check-layers.js";
+import { checkWholePose } from "../description/check-layers.js";
 import { checkList, checkNumber, isArrayLike, refuse } from "../description/check-values.js";
 import { RigError, show } from "../description/errors.js";
-import type { Model } from "../description/model.js";
+import type { Model, PoseModel } from "../description/model.js";
 import { suggest } from "../description/names.js";
 import { DEGREE } from "../math/vector.js";
 

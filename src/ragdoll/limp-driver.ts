@@ -1,5 +1,4 @@
-import type { PoseModel } from "../description/check-layers.js";
-import type { Model } from "../description/model.js";
+import type { Model, PoseModel } from "../description/model.js";
 import { pathTo } from "../description/queries.js";
 import { blend } from "../math/blend.js";
 import { inverse, product } from "../math/quaternion.js";

@@ -1,8 +1,7 @@
 // All that the rest of the library may ask of a rig beyond its public API.
 
-import type { PoseModel } from "../description/check-layers.js";
 import type { RigDescription } from "../description/description.js";
-import type { ClipModel, Model } from "../description/model.js";
+import type { ClipModel, Model, PoseModel } from "../description/model.js";
 import type { Driver } from "../runtime/driver.js";
 import type { Pose } from "../runtime/pose.js";
 import type { Lifetime } from "../stream/lifetime.js";

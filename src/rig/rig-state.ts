@@ -1,6 +1,5 @@
-import type { PoseModel } from "../description/check-layers.js";
 import type { RigDescription } from "../description/description.js";
-import type { ClipModel, Model } from "../description/model.js";
+import type { ClipModel, Model, PoseModel } from "../description/model.js";
 import { describe } from "../runtime/describe.js";
 import type { Driver } from "../runtime/driver.js";
 import type { NodeEdits } from "../runtime/node-edits.js";

@@ -1,7 +1,6 @@
 // Drivers are constraints and ragdolls: they read the pose under them, and override some of its locals and controls.
 
-import type { PoseModel } from "../description/check-layers.js";
-import type { Model } from "../description/model.js";
+import type { Model, PoseModel } from "../description/model.js";
 import { controlsOf } from "../description/queries.js";
 import { unpackPlacement } from "../math/packed.js";
 import type { Mat4, Placement } from "../math/transform.js";

@@ -2,13 +2,12 @@
 // description and starts a new pose, so an edited rig is always what a rig built afresh would be.
 
 import { checkFinish } from "../description/check-finish.js";
-import type { PoseModel } from "../description/check-layers.js";
 import { checkRig } from "../description/check-rig.js";
 import { checkStart } from "../description/check-start.js";
 import { checkAt, PROPERTIES } from "../description/check-values.js";
 import type { NodeDescription, RigDescription } from "../description/description.js";
 import { placesIn, type Kind } from "../description/matching.js";
-import type { Model } from "../description/model.js";
+import type { Model, PoseModel } from "../description/model.js";
 import { keptIn, layersByName, renameBody, renamePose, type Rename } from "../description/rename.js";
 import type { Placement } from "../math/transform.js";
 import { sameData } from "../stream/same-data.js";

@@ -1,7 +1,6 @@
 // A pose's inputs as plain values, to start another pose from.
 
-import type { PoseModel } from "../description/check-layers.js";
-import type { ClipModel, LayerModel, Model } from "../description/model.js";
+import type { ClipModel, LayerModel, Model, PoseModel } from "../description/model.js";
 import { setBoneLength, type EditNode } from "./bone-length.js";
 import type { NodeEdits } from "./node-edits.js";
 import { Pose } from "./pose.js";

@@ -1,8 +1,7 @@
 import { interpolateWeights } from "../clip/interpolate.js";
 import { scriptedValue } from "../clip/moves.js";
 import { progressAt } from "../clip/schedule.js";
-import type { PoseModel } from "../description/check-layers.js";
-import type { ClipModel, LayerModel, Model } from "../description/model.js";
+import type { ClipModel, LayerModel, Model, PoseModel } from "../description/model.js";
 import { leaderOf } from "../description/queries.js";
 import { unpackPlacement } from "../math/packed.js";
 import { unsigned, withMatrix, type Placement, type Transform } from "../math/transform.js";

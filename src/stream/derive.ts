@@ -1,5 +1,5 @@
+import type { Equals } from "./equals.js";
 import type { Lifespan } from "./lifetime.js";
-import type { Equals } from "./signal.js";
 import { Stream, type AnyStream } from "./stream.js";
 
 export type ValuesOf<Sources extends readonly AnyStream[]> = { -readonly [K in keyof Sources]: Sources[K]["value"] };

@@ -1,7 +1,7 @@
 import type { Observer } from "rxjs";
 import { write, type WriteTarget } from "./commit.js";
+import type { Equals } from "./equals.js";
 import { Lifetime, type Lifespan } from "./lifetime.js";
-import type { Equals } from "./signal.js";
 import { Slot } from "./slot.js";
 import { Stream } from "./stream.js";
 

@@ -1,5 +1,5 @@
+import type { Equals } from "./equals.js";
 import type { Lifespan } from "./lifetime.js";
-import type { Equals } from "./signal.js";
 import { Stream } from "./stream.js";
 
 /** A stream of some outside state. Whoever changes that state invalidates the stream's signal. */

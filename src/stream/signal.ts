@@ -1,9 +1,7 @@
 import type { Subscriber } from "rxjs";
 import { afterCommit, notifyNow, publishAtCommit, refuseIfOnlyReading, shared } from "./commit.js";
+import type { Equals } from "./equals.js";
 import type { Lifespan } from "./lifetime.js";
-
-/** Written as a method, so that a stream of a narrow type still counts as a stream of a wider one. */
-export type Equals<T> = { equals(a: T, b: T): boolean }["equals"];
 
 export interface Recipe<T> {
   /** Gets the sources' values. Without sources it reads outside state, and `invalidate` says when that changed. */

@@ -1,5 +1,5 @@
 import { revertOnFailure, shared } from "./commit.js";
-import type { Equals } from "./signal.js";
+import type { Equals } from "./equals.js";
 
 /** One piece of state that a failed batch restores. Call `put` only from inside a write. */
 export class Slot<T> {

@@ -1,7 +1,8 @@
 import { Observable } from "rxjs";
+import type { Equals } from "./equals.js";
 import { latest } from "./latest.js";
 import type { Lifespan } from "./lifetime.js";
-import { Signal, type Equals } from "./signal.js";
+import { Signal } from "./signal.js";
 
 export type AnyStream = Stream<unknown>;
 

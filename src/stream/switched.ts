@@ -1,5 +1,6 @@
+import type { Equals } from "./equals.js";
 import type { Lifespan } from "./lifetime.js";
-import type { Equals, Signal } from "./signal.js";
+import type { Signal } from "./signal.js";
 import { Stream } from "./stream.js";
 
 /**

@@ -27,9 +27,10 @@ export interface Link {
 
 /** `isTracked` says whether any clip has a track for the node's placement. */
 export function chainOf(model: Model, node: number, atRest: Poser, isTracked: boolean): Link[] {
-  const { rest, keyframing, reach, held } = atRest.editsOf(node);
+  const { rest, keyframing, boneLength, held } = atRest.editsOf(node);
   const sampled = (sample: (poser: Poser) => Placement): Link => ({ placement: sample(atRest), stages: [], sample });
-  if (keyframing || held || reach !== null || atRest.isOverlaid(node)) return [sampled((poser) => poser.local(node))];
+  if (keyframing || held || boneLength !== null || atRest.isOverlaid(node))
+    return [sampled((poser) => poser.local(node))];
 
   const links: Link[] = [{ placement: rest, stages: [], takesTracks: isTracked }];
   const addFixed = (placement: Placement, wouldShear: (outer: Placement) => boolean): void => {

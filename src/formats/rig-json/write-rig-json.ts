@@ -2,7 +2,10 @@ import { toBase64 } from "../base64.js";
 import type { Snapshot, Written } from "../writing.js";
 import { FORMAT, VERSION } from "./header.js";
 
-export function writeRigJson({ description }: Snapshot): Written {
+const FROZEN =
+  ".rig.json cannot hold a constraint or a ragdoll; the pose that it gives now is kept as if it had been set";
+
+export function writeRigJson({ description, isDriven }: Snapshot): Written {
   const plain = (_: string, value: unknown): unknown => {
     if (value instanceof Float64Array) return [...value];
     return ArrayBuffer.isView(value) ? toBase64(value) : value;
@@ -13,5 +16,5 @@ export function writeRigJson({ description }: Snapshot): Written {
     const lines = Array.isArray(value) ? value.map((item) => `    ${JSON.stringify(item, plain)}`) : [];
     return `  "${field}": ${lines.length > 0 ? `[\n${lines.join(",\n")}\n  ]` : JSON.stringify(value, plain)}`;
   });
-  return { bytes: new TextEncoder().encode(`{\n${fields.join(",\n")}\n}\n`), warnings: [] };
+  return { bytes: new TextEncoder().encode(`{\n${fields.join(",\n")}\n}\n`), warnings: isDriven ? [FROZEN] : [] };
 }

@@ -1,6 +1,6 @@
-import { ControlIndex } from "../../description/check-controls.js";
 import { checkMove } from "../../description/check-moves.js";
 import { checkAt } from "../../description/check-values.js";
+import { ControlIndex } from "../../description/control-index.js";
 import type { ClipDescription, ControlDescription, MoveDescription } from "../../description/description.js";
 import { show } from "../../description/errors.js";
 import type { ReadContext } from "../read-context.js";

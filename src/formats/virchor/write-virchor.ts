@@ -117,14 +117,14 @@ function partsOf(snapshot: Snapshot, warnings: string[]): Part[][] {
     );
   if (isSheared) warnings.push("VirChor XML cannot hold a sheared transform, so the nearest fit is written");
   return model.nodes.map(({ steps, transformation }, node) => {
-    const { rest, keyframing, reach, held } = poser.editsOf(node);
+    const { rest, keyframing, boneLength, held } = poser.editsOf(node);
     const parts = PROPERTIES.map((property): Part => {
       const isCovered =
         steps.length > 0 ||
         poser.isOverlaid(node) ||
         held?.[property] ||
         tracked.has(`${property}${node}`) ||
-        (property === "position" && reach !== null);
+        (property === "position" && boneLength !== null);
       if (!isCovered && keyframing?.keys.some((key) => key[property])) {
         return {
           property,
