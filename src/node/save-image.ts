@@ -3,11 +3,11 @@ import { located, RigError } from "../description/errors.js";
 import { baseName } from "../description/names.js";
 import { appendSvg, svgRoot } from "../render/dom/elements.js";
 import type { Rig } from "../rig/rig.js";
-import { CAST_FIELDS, castOf, type CastOptions } from "../scene/contents.js";
+import { CONTENT_FIELDS, sceneContents, type ContentOptions } from "../scene/contents.js";
 import { saveSvg } from "./save-svg.js";
 import { writeAtomically } from "./write-atomically.js";
 
-export interface ImageOptions extends CastOptions {
+export interface ImageOptions extends ContentOptions {
   /** Pixels, up to 4,096. Default 800 by 800. */
   readonly width?: number;
   readonly height?: number;
@@ -20,7 +20,7 @@ export interface ImageOptions extends CastOptions {
  * warnings.
  */
 export async function saveImage(rig: Rig, path: string, options: ImageOptions = {}): Promise<string[]> {
-  checkFields(options, [...CAST_FIELDS, "width", "height", "grid"], "the image's options");
+  checkFields(options, [...CONTENT_FIELDS, "width", "height", "grid"], "the image's options");
   if (/\.(?!png$|svg$)\w+$/i.test(path))
     throw new RigError("only PNG and SVG are written: end the name in .png or .svg", { file: path });
   const [width, height] = (["width", "height"] as const).map((side) =>
@@ -29,7 +29,7 @@ export async function saveImage(rig: Rig, path: string, options: ImageOptions = 
   const { renderImage } = await import("../render/raster/render-image.js");
   const { png, warnings } = renderImage(
     rig,
-    castOf(rig, options),
+    sceneContents(rig, options),
     width,
     height,
     checkBoolean(options.grid ?? true, "grid"),

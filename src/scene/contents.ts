@@ -12,7 +12,7 @@ import type { Rig } from "../rig/rig.js";
 import { showsMeshes } from "../skin/posed-mesh.js";
 import { SKINNING_METHODS, type SkinningMethod } from "../skin/skinning.js";
 
-export interface CastOptions {
+export interface ContentOptions {
   /** The rig's own skins and parts. Default: true, unless a body is asked for or many mesh files are missing. */
   readonly meshes?: boolean;
   /**
@@ -25,9 +25,11 @@ export interface CastOptions {
   readonly skinning?: SkinningMethod;
 }
 
-export const CAST_FIELDS = ["meshes", "body", "bones", "skinning"];
+export const CONTENT_FIELDS = ["meshes", "body", "bones", "skinning"];
 
-export interface Cast {
+/** The content options, checked and with their defaults filled in for one rig. */
+export interface SceneContents {
+  /** The nodes whose meshes are drawn. */
   readonly meshes: readonly RigNode[];
   readonly body: Body3d | null;
   readonly bones: boolean;
@@ -36,7 +38,7 @@ export interface Cast {
 
 const PLAIN_COLOR: Color = [0.8, 0.81, 0.84, 1];
 
-export function castOf(rig: Rig, options: CastOptions): Cast {
+export function sceneContents(rig: Rig, options: ContentOptions): SceneContents {
   checkFinish(rig.core.model);
   const meshes = checkBoolean(options.meshes ?? (!options.body && showsMeshes(rig.core.model)), "meshes");
   const wanted = options.body ?? !meshes;
@@ -51,8 +53,8 @@ export function castOf(rig: Rig, options: CastOptions): Cast {
   };
 }
 
-/** A primitive's material as it looks now, after the colour commands above its node. */
-export function paintOf(
+/** A primitive's material, with the colour that any colour controls at or above its node give it now. */
+export function materialOf(
   rig: Rig,
   node: RigNode,
   primitive: Primitive,

@@ -11,13 +11,15 @@ import { Derived } from "../stream/derive.js";
 import type { Stream } from "../stream/stream.js";
 import { Silhouette } from "./silhouette.js";
 
-/** Closed loops, to fill by the nonzero rule, and how near their middle is. */
+/** A part's silhouette in a view's plane. */
 interface Shape {
+  /** Closed loops, to fill by the nonzero rule. */
   readonly loops: readonly Vec2[][];
+  /** The loops' mean distance toward the viewer, by which parts are drawn back to front. */
   readonly depth: number;
 }
 
-/** One piece of a machine or of a skin, as a view shows it. */
+/** One primitive of a node's mesh, as a flat figure shows it. */
 export interface Part {
   readonly node: RigNode;
   readonly primitive: Primitive;
@@ -48,8 +50,8 @@ export function partsOf(rig: Rig, plane: ViewPlane, skinning?: SkinningMethod): 
 }
 
 function shapeIn(plane: ViewPlane, silhouette: Silhouette, positions: Float32Array, matrix: Mat4): Shape {
-  const pulledBack = (direction: Vec3): Vec3 => axesOf(matrix).map((axis) => dot(axis, direction)) as unknown as Vec3;
-  const toward = cross(pulledBack(plane.right), pulledBack(plane.up));
+  const inMeshFrame = (direction: Vec3): Vec3 => axesOf(matrix).map((axis) => dot(axis, direction)) as unknown as Vec3;
+  const toward = cross(inMeshFrame(plane.right), inMeshFrame(plane.up));
   // A part that a zero scale hides has no picture at all.
   const loops = (toward.some(Boolean) ? silhouette.loops(toward, positions) : []).map((loop) =>
     loop.map((point) => transformPoint(matrix, vertexAt(positions, point))),

@@ -2,7 +2,10 @@ import type { Targets } from "../analysis/measure.js";
 import type { Vec3 } from "../math/vector.js";
 import type { Rig } from "../rig/rig.js";
 
-/** After a click on a node or a bone. With `extend`, it joins or leaves the selection, which is never left empty. */
+/**
+ * The selection after a click on a node or a bone. With `extend`, the click adds it or takes it out, unless it is the
+ * last one selected.
+ */
 export function selectionAfter(selection: Targets, list: keyof Targets, name: string, extend: boolean): Targets {
   const { nodes = [], bones = [] } = extend ? selection : {};
   const own = { nodes, bones }[list];

@@ -5,12 +5,15 @@ import { add, cross, perpendicular, scaled, vertexAt, type Vec3 } from "../math/
 import { boneIn } from "../runtime/bone-pose.js";
 import type { Pose } from "../runtime/pose.js";
 
-const INK: Color = [0.18, 0.29, 0.5, 1];
+const DEFAULT_COLOR: Color = [0.18, 0.29, 0.5, 1];
 const BALL = sphere(1, 10, 6);
-/** Four corners round the head, and the tail. */
+/** The triangles of one bone. Corners 0 to 3 surround its head, and corner 4 is its tail. */
 const PYRAMID = [0, 1, 4, 1, 2, 4, 2, 3, 4, 3, 0, 4, 0, 2, 1, 0, 3, 2];
 
-/** Each bone as a pyramid of triangles in its colour and width, then each point as a ball, in the world. */
+/**
+ * A mesh in world space with a pyramid for each bone, followed by a ball for each point. `size` is the rig's overall
+ * size, from which bones and points that have no width of their own get one.
+ */
 export function skeletonMesh(pose: Pose, size: number): Required<Pick<Primitive, "positions" | "colors">> {
   const { bones, nodes } = pose.model;
   const [positions, colors]: number[][] = [[], []];
@@ -25,21 +28,25 @@ export function skeletonMesh(pose: Pose, size: number): Required<Pick<Primitive,
     const { head, tail, length, direction } = boneIn(pose, bone);
     const front = perpendicular(direction, transformDirection(pose.world(node).matrix, [0, 0, 1]));
     const left = cross(front, direction);
-    const reach = length > 0 ? width || Math.min(0.1 * length, 0.012 * size) : 0;
-    const corners = [left, front, scaled(left, -1), scaled(front, -1)].map((way) => add(head, scaled(way, reach)));
-    addTriangles(PYRAMID, (corner) => corners[corner] ?? tail, color ?? INK);
+    const radius = length > 0 ? width || Math.min(0.1 * length, 0.012 * size) : 0;
+    const corners = [left, front, scaled(left, -1), scaled(front, -1)].map((way) => add(head, scaled(way, radius)));
+    addTriangles(PYRAMID, (corner) => corners[corner] ?? tail, color ?? DEFAULT_COLOR);
   });
   nodes.forEach(({ point }, node) => {
-    // Where there is nothing else to see, each node is a point.
+    // A rig with no bones would be invisible, so each of its nodes is drawn as a point.
     if (!point && bones.length > 0) return;
     const centre = transformPoint(pose.world(node).matrix, point?.position ?? [0, 0, 0]);
     const radius = Math.max((point?.size ?? 0) / 2, 0.008 * size);
-    addTriangles(BALL.indices, (corner) => add(centre, scaled(vertexAt(BALL.positions, corner), radius)), INK);
+    addTriangles(
+      BALL.indices,
+      (corner) => add(centre, scaled(vertexAt(BALL.positions, corner), radius)),
+      DEFAULT_COLOR,
+    );
   });
   return { positions: Float32Array.from(positions), colors: Float32Array.from(colors) };
 }
 
-/** The bone that a corner of that mesh belongs to, counting on past the last bone for the points. */
+/** The index of the bone that a vertex of `skeletonMesh` belongs to. For a point's ball, it is past the last bone. */
 export function boneOfCorner(corner: number): number {
   return Math.floor(corner / PYRAMID.length);
 }

@@ -1,6 +1,6 @@
 export { until, type Live } from "../render/dom/live.js";
 export { drawBody, figure, type FigureOptions } from "../render/svg/figure.js";
-export { bestView, type Bounds } from "../scene/survey.js";
+export { bestView, type Bounds } from "../scene/bounds.js";
 export { controlPanel } from "../ui/control-panel.js";
 export { dataflow, type DataflowOptions } from "../ui/dataflow.js";
 export { bindInput, clipPicker } from "../ui/inputs.js";

@@ -7,7 +7,7 @@ import { drawBody, figure } from "../render/svg/figure.js";
 import type { CameraState } from "../render/three/camera-state.js";
 import { view3d, type View3d } from "../render/three/view-3d.js";
 import type { Rig } from "../rig/rig.js";
-import { bestView } from "../scene/survey.js";
+import { bestView } from "../scene/bounds.js";
 import { showsMeshes } from "../skin/posed-mesh.js";
 import type { Input } from "../stream/input.js";
 import { button, Fields, sizeOf, toolbar, type Memory } from "./fields.js";

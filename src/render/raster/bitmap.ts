@@ -4,14 +4,14 @@ import { imageType, type Texture } from "../../description/mesh-description.js";
 import { toLinear } from "../../math/color.js";
 import { clamp } from "../../math/vector.js";
 
-/** Multiplies a linear colour and its alpha by a texture's at one place. */
-export type Sampler = (u: number, v: number, color: Float64Array) => void;
+/** Multiplies `color`, which is linear RGBA, by the texture's colour at (u, v). */
+export type TextureSampler = (u: number, v: number, color: Float64Array) => void;
 
 const MAX_MEGAPIXELS = 70;
 const LINEAR = Float64Array.from({ length: 256 }, (_, value) => toLinear(value / 255));
 
-/** Throws, with the cause, where the image cannot be decoded. */
-export function samplerOf(image: Uint8Array, wrap: Texture["wrap"] = []): Sampler {
+/** Decodes a PNG or JPEG for nearest-texel sampling. If it cannot, the error's message says why. */
+export function samplerOf(image: Uint8Array, wrap: Texture["wrap"] = []): TextureSampler {
   const { width, height, data } = decode(Buffer.from(image.buffer, image.byteOffset, image.length));
   const texel = (place: number, size: number, mode = "repeat"): number => {
     const inside =

@@ -2,55 +2,57 @@ import { show } from "../../description/errors.js";
 import { BODY_COLOR } from "../../description/mesh-description.js";
 import { vertexAt, type Vec3 } from "../../math/vector.js";
 import type { Rig } from "../../rig/rig.js";
-import { paintOf, type Cast } from "../../scene/contents.js";
-import { frame, groundUnder } from "../../scene/framing.js";
+import { materialOf, type SceneContents } from "../../scene/contents.js";
+import { fitCamera } from "../../scene/camera-fit.js";
+import { groundUnder } from "../../scene/environment.js";
 import { skeletonMesh } from "../../scene/skeleton-mesh.js";
-import { landmarks } from "../../scene/survey.js";
+import { boundingPoints } from "../../scene/bounds.js";
 import { posedMesh } from "../../skin/posed-mesh.js";
-import { encodePng, samplerOf, type Sampler } from "./bitmap.js";
-import { Canvas } from "./canvas.js";
-import { Shading, type Surface } from "./shade.js";
+import { encodePng, samplerOf, type TextureSampler } from "./bitmap.js";
+import { Rasteriser } from "./rasteriser.js";
+import { SurfaceRenderer, type Surface } from "./surface-renderer.js";
 
-/** The most vertices of a primitive that the camera is fitted to. */
+/** The camera is fitted to at most this many vertices of each primitive, which keeps big meshes fast. */
 const FRAMED_VERTICES = 20_000;
 
+/** Draws a rig in its current pose as a PNG. The warnings name the textures that could not be decoded. */
 export function renderImage(
   rig: Rig,
-  cast: Cast,
+  contents: SceneContents,
   width: number,
   height: number,
   grid: boolean,
 ): { png: Buffer; warnings: string[] } {
   const warnings: string[] = [];
-  const surfaces = surfacesOf(rig, cast, warnings);
+  const surfaces = surfacesOf(rig, contents, warnings);
   const points = [
-    ...surfaces.flatMap(({ primitive }) => somePoints(primitive.positions)),
-    ...(cast.bones ? landmarks(rig.core.pose, false) : []),
+    ...surfaces.flatMap(({ primitive }) => sampleVertices(primitive.positions)),
+    ...(contents.bones ? boundingPoints(rig.core.pose, false) : []),
   ];
-  const framing = frame(points, rig.up, width / height, 0.14);
+  const camera = fitCamera(points, rig.up, width / height, 0.14);
   const samples = width * height > 4e6 ? 1 : width * height > 1e6 ? 2 : 3;
-  const canvas = new Canvas(samples * width, samples * height);
-  const shading = new Shading(canvas, samples, framing, rig.up);
-  const bones: Surface[] = cast.bones
-    ? [{ primitive: skeletonMesh(rig.core.pose, framing.size), color: [1, 1, 1, 1] }]
+  const rasteriser = new Rasteriser(samples * width, samples * height);
+  const renderer = new SurfaceRenderer(rasteriser, samples, camera, rig.up);
+  const bones: Surface[] = contents.bones
+    ? [{ primitive: skeletonMesh(rig.core.pose, camera.size), color: [1, 1, 1, 1] }]
     : [];
 
-  if (grid) shading.ground([...surfaces, ...bones], groundUnder(points, rig.up, framing.size));
-  const isClear = ({ alphaMode }: Surface): number => Number(alphaMode === "blend");
-  for (const surface of surfaces.sort((a, b) => isClear(a) - isClear(b))) shading.surface(surface);
-  canvas.forgetDepths();
-  for (const surface of bones) shading.surface(surface);
-  return { png: encodePng(width, height, canvas.pixels(samples)), warnings };
+  if (grid) renderer.ground([...surfaces, ...bones], groundUnder(points, rig.up, camera.size));
+  const isTransparent = ({ alphaMode }: Surface): number => Number(alphaMode === "blend");
+  for (const surface of surfaces.sort((a, b) => isTransparent(a) - isTransparent(b))) renderer.surface(surface);
+  rasteriser.clearDepth();
+  for (const surface of bones) renderer.surface(surface);
+  return { png: encodePng(width, height, rasteriser.pixels(samples)), warnings };
 }
 
-function surfacesOf(rig: Rig, { meshes, body, skinning }: Cast, warnings: string[]): Surface[] {
-  const samplers = new Map<number, Sampler | undefined>();
-  const samplerAt = (texture: number): Sampler | undefined => {
+function surfacesOf(rig: Rig, { meshes, body, skinning }: SceneContents, warnings: string[]): Surface[] {
+  const samplers = new Map<number, TextureSampler | undefined>();
+  const samplerAt = (texture: number): TextureSampler | undefined => {
     if (samplers.has(texture)) return samplers.get(texture);
     const { name, image, wrap } = rig.textures[texture];
     samplers.set(texture, undefined);
     try {
-      // The reader has warned of an image that is missing.
+      // A missing image needs no warning here, because the file's reader has already given one.
       if (image) samplers.set(texture, samplerOf(image, wrap));
     } catch (error) {
       warnings.push(`the texture ${show(name ?? `#${texture}`)} is not drawn: ${(error as Error).message}`);
@@ -61,7 +63,7 @@ function surfacesOf(rig: Rig, { meshes, body, skinning }: Cast, warnings: string
     posedMesh(rig, node.name, { skinning })
       .buffers()
       .primitives.map((primitive): Surface => {
-        const { color, alphaMode, texture } = paintOf(rig, node, primitive);
+        const { color, alphaMode, texture } = materialOf(rig, node, primitive);
         const sample = texture === undefined ? undefined : samplerAt(texture);
         return { primitive, color, alphaMode, texture: sample && { sample, matrix: node.textureMatrix$.value } };
       }),
@@ -69,7 +71,7 @@ function surfacesOf(rig: Rig, { meshes, body, skinning }: Cast, warnings: string
   return body ? [...own, { primitive: body.buffers().primitives[0], color: BODY_COLOR }] : own;
 }
 
-function somePoints(positions: Float32Array): Vec3[] {
+function sampleVertices(positions: Float32Array): Vec3[] {
   const stride = Math.ceil(positions.length / 3 / FRAMED_VERTICES);
   return Array.from({ length: positions.length / 3 / stride }, (_, i) => vertexAt(positions, stride * i));
 }

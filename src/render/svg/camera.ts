@@ -1,5 +1,5 @@
 import type { Vec2 } from "../../math/vector.js";
-import { boundsOf, centreOf, type Bounds } from "../../scene/survey.js";
+import { boundsOf, centreOf, type Bounds } from "../../scene/bounds.js";
 
 export const MARGIN = 18;
 

@@ -6,7 +6,7 @@ import { baseName } from "../../description/names.js";
 import type { Vec2, Vec3 } from "../../math/vector.js";
 import { project } from "../../math/view.js";
 import { partsOf } from "../../scene/parts.js";
-import { landmarks, survey, type Bounds } from "../../scene/survey.js";
+import { boundingPoints, sampleTimeline, type Bounds } from "../../scene/bounds.js";
 import { showsMeshes } from "../../skin/posed-mesh.js";
 import type { SkinningMethod } from "../../skin/skinning.js";
 import { Derived } from "../../stream/derive.js";
@@ -50,13 +50,15 @@ export interface FigureOptions {
 
 /** Draws a body as it is now. */
 export function drawBody(body: Body, options: FigureOptions = {}): SVGSVGElement {
-  return build(body, options, (byMeshes) => [landmarks(body.rig.core.pose, byMeshes)]).svg;
+  return build(body, options, (byMeshes) => [boundingPoints(body.rig.core.pose, byMeshes)]).svg;
 }
 
 /** Draws a body and keeps up with it, at most once an animation frame and only when something has changed. */
 export function figure(body: Body, options: FigureOptions = {}): Live<SVGSVGElement> {
   const { rig } = body;
-  const { svg, layers, draw } = build(body, options, (byMeshes) => survey(rig, (pose) => landmarks(pose, byMeshes)));
+  const { svg, layers, draw } = build(body, options, (byMeshes) =>
+    sampleTimeline(rig, (pose) => boundingPoints(pose, byMeshes)),
+  );
   const sources = [...rig.nodes, ...rig.bones, ...layers.flatMap((layer) => layer.sources ?? [])];
   const changes$ = new Derived(rig.lifetime, sources, () => ({}));
   return live(svg, changes$.pipe(skip(1), oncePerFrame()).subscribe(draw));
@@ -107,7 +109,7 @@ function build(
     ...(selection ? [jointLayer(scene, selection)] : []),
   ];
   const draw = (): void => {
-    camera.aim(flat(landmarks(body.rig.core.pose, parts.length > 0)), edges());
+    camera.aim(flat(boundingPoints(body.rig.core.pose, parts.length > 0)), edges());
     for (const layer of layers) layer.draw();
   };
   draw();

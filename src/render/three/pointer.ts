@@ -8,15 +8,15 @@ import type { Vec3 } from "../../math/vector.js";
 import type { Rig } from "../../rig/rig.js";
 import { selectionAfter } from "../../scene/selection.js";
 import { input, type Input } from "../../stream/input.js";
-import type { Actor, Picked } from "./actors/actor.js";
-import type { Stage } from "./stage.js";
+import type { Drawable, PickHit } from "./drawables/drawable.js";
+import type { Viewport } from "./viewport.js";
 
 /** A press that moves fewer pixels than this is a click. */
 const CLICK = 4;
 
 interface Press {
   readonly event: PointerEvent;
-  readonly picked: Picked;
+  readonly picked: PickHit;
   /** The picked point in its node's frame. */
   readonly offset: Vec3;
   drag: { target: Input<Vec3>; constraint: Constraint<unknown> } | null;
@@ -29,11 +29,11 @@ export class Pointer {
 
   constructor(
     private readonly rig: Rig,
-    private readonly stage: Stage,
-    private readonly actors: readonly Actor[],
+    private readonly viewport: Viewport,
+    private readonly drawables: readonly Drawable[],
     private readonly options: { selection?: Input<Targets>; posing: boolean },
   ) {
-    const canvas = stage.orbit.domElement as HTMLElement;
+    const canvas = viewport.orbit.domElement as HTMLElement;
     // Capturing gets there before the orbit does.
     const how = { signal: this.listening.signal, capture: true };
     canvas.addEventListener("pointerdown", (event) => this.down(event, canvas), how);
@@ -54,17 +54,19 @@ export class Pointer {
 
   private down(event: PointerEvent, canvas: HTMLElement): void {
     if (event.button !== 0 || this.press || !(this.options.posing || this.options.selection)) return;
-    const ray = this.stage.rayAt(event);
-    const [picked] = this.actors.flatMap((actor) => actor.pick?.(ray) ?? []).sort((a, b) => a.distance - b.distance);
+    const ray = this.viewport.rayAt(event);
+    const [picked] = this.drawables
+      .flatMap((drawable) => drawable.pick?.(ray) ?? [])
+      .sort((a, b) => a.distance - b.distance);
     const offset = picked && untransformPoint(this.rig.nodes[picked.node].value.matrix, picked.point);
     if (!offset) return;
     this.press = { event, picked, offset, drag: null };
-    this.stage.orbit.enabled = !this.options.posing;
+    this.viewport.orbit.enabled = !this.options.posing;
     canvas.setPointerCapture(event.pointerId);
   }
 
   private move(event: PointerEvent): void {
-    const { press, rig, stage } = this;
+    const { press, rig, viewport } = this;
     if (press?.event.pointerId !== event.pointerId) return;
     if (!press.drag && Math.hypot(event.clientX - press.event.clientX, event.clientY - press.event.clientY) < CLICK)
       return;
@@ -83,8 +85,8 @@ export class Pointer {
       throw error;
     }
     // It moves at the depth at which it was picked or, in a flat rig, in the rig's plane.
-    const normal = rig.dimensions === 2 ? new Vector3(0, 0, 1) : stage.camera.getWorldDirection(new Vector3());
-    const point = stage
+    const normal = rig.dimensions === 2 ? new Vector3(0, 0, 1) : viewport.camera.getWorldDirection(new Vector3());
+    const point = viewport
       .rayAt(event)
       .ray.intersectPlane(
         new Plane().setFromNormalAndCoplanarPoint(normal, new Vector3(...press.picked.point)),
@@ -105,6 +107,6 @@ export class Pointer {
   private end(): void {
     this.press?.drag?.constraint.dispose();
     this.press = null;
-    this.stage.orbit.enabled = true;
+    this.viewport.orbit.enabled = true;
   }
 }

@@ -9,9 +9,9 @@ import type { Primitive } from "../../description/mesh-description.js";
 import { baseName } from "../../description/names.js";
 import { ZERO, type Vec2 } from "../../math/vector.js";
 import type { Rig } from "../../rig/rig.js";
-import { CAST_FIELDS, castOf, type Cast, type CastOptions } from "../../scene/contents.js";
+import { CONTENT_FIELDS, sceneContents, type SceneContents, type ContentOptions } from "../../scene/contents.js";
 import { pointsOf } from "../../scene/selection.js";
-import { bestView } from "../../scene/survey.js";
+import { bestView } from "../../scene/bounds.js";
 import { endOf } from "../../stream/end-of.js";
 import { oncePerFrame } from "../../stream/frames.js";
 import { input, type Input } from "../../stream/input.js";
@@ -20,19 +20,19 @@ import { FONT, html } from "../dom/elements.js";
 import { live, type Live } from "../dom/live.js";
 import { figure } from "../svg/figure.js";
 import { ACCENT } from "../svg/layers/layer.js";
-import type { Actor } from "./actors/actor.js";
-import { bodyActor } from "./actors/body.js";
-import { markerActor } from "./actors/markers.js";
-import { meshActor } from "./actors/meshes.js";
-import { skeletonActor } from "./actors/skeleton.js";
-import { Textures } from "./actors/textures.js";
-import { trailActor } from "./actors/trails.js";
+import type { Drawable } from "./drawables/drawable.js";
+import { bodyDrawable } from "./drawables/body.js";
+import { markerDrawable } from "./drawables/markers.js";
+import { meshDrawable } from "./drawables/meshes.js";
+import { skeletonDrawable } from "./drawables/skeleton.js";
+import { Textures } from "./drawables/textures.js";
+import { trailDrawable } from "./drawables/trails.js";
 import type { CameraState } from "./camera-state.js";
 import { Pointer } from "./pointer.js";
-import { Shot } from "./shot.js";
-import { Stage } from "./stage.js";
+import { CameraFraming } from "./camera-framing.js";
+import { Viewport } from "./viewport.js";
 
-export interface View3dOptions extends CastOptions {
+export interface View3dOptions extends ContentOptions {
   /** Pixels. Default 640 by 480. */
   readonly width?: number;
   readonly height?: number;
@@ -64,7 +64,7 @@ export type View3d = Live<HTMLElement> & {
   toBlob(): Promise<Blob | null>;
 };
 
-const FIELDS = [...CAST_FIELDS, "width", "height", "grid", "selection", "trails", "contacts", "posing", "camera"];
+const FIELDS = [...CONTENT_FIELDS, "width", "height", "grid", "selection", "trails", "contacts", "posing", "camera"];
 const CONTACT_COLOR = "#e03131";
 
 /**
@@ -83,7 +83,7 @@ export function view3d(rig: Rig, options: View3dOptions = {}): View3d {
     position: checkVector(options.camera.position, "the camera's position"),
     target: checkVector(options.camera.target, "the camera's target"),
   };
-  const cast = castOf(rig, options);
+  const contents = sceneContents(rig, options);
   const canvas = html("canvas", {
     tabindex: 0,
     role: "img",
@@ -91,18 +91,23 @@ export function view3d(rig: Rig, options: View3dOptions = {}): View3d {
     style: `display: block; width: ${width}px; max-width: 100%; aspect-ratio: ${width} / ${height}; border-radius: 8px; background: #7f8ea824; cursor: grab`,
   });
   const context = canvas.getContext("webgl2", { antialias: true, alpha: true });
-  if (!context) return flatView(rig, cast, { ...options, width, height });
+  if (!context) return flatView(rig, contents, { ...options, width, height });
 
   const renderer = new WebGLRenderer({ canvas, context, alpha: true });
   renderer.setPixelRatio(Math.min(2, devicePixelRatio));
   renderer.setSize(width, height, false);
-  const shot = new Shot(rig, cast, width / height);
-  const stage = new Stage(renderer, shot.framing, rig.up, grid === true ? shot.ground : grid === false ? null : grid);
-  if (camera) stage.restore(camera);
+  const framing = new CameraFraming(rig, contents, width / height);
+  const viewport = new Viewport(
+    renderer,
+    framing.framing,
+    rig.up,
+    grid === true ? framing.ground : grid === false ? null : grid,
+  );
+  if (camera) viewport.restore(camera);
   const textures = new Textures(rig);
-  const actors = actorsOf(rig, cast, { ...options, trails }, shot.framing.size, textures);
-  const pointer = new Pointer(rig, stage, actors, { selection, posing });
-  for (const { object } of actors) stage.scene.add(object);
+  const drawables = drawablesOf(rig, contents, { ...options, trails }, framing.framing.size, textures);
+  const pointer = new Pointer(rig, viewport, drawables, { selection, posing });
+  for (const { object } of drawables) viewport.scene.add(object);
 
   const drawn = new Float64Array(16 * rig.nodes.length).fill(NaN);
   let mustDraw = true;
@@ -110,58 +115,58 @@ export function view3d(rig: Rig, options: View3dOptions = {}): View3d {
     const matrices = rig.worldMatrices();
     const hasMoved = matrices.some((value, i) => value !== drawn[i]);
     drawn.set(matrices);
-    const step = pointer.isDragging ? ZERO : shot.follow();
-    if (step !== ZERO) stage.move(step);
-    if (hasMoved && !pointer.isDragging) stage.takeIn(shot.landmarks());
-    if (actors.map((actor) => actor.update(hasMoved)).includes(true) || hasMoved || mustDraw) stage.draw();
+    const step = pointer.isDragging ? ZERO : framing.follow();
+    if (step !== ZERO) viewport.move(step);
+    if (hasMoved && !pointer.isDragging) viewport.takeIn(framing.boundingPoints());
+    if (drawables.map((drawable) => drawable.update(hasMoved)).includes(true) || hasMoved || mustDraw) viewport.draw();
     mustDraw = false;
   };
   const wake$ = new Subject<void>();
   const drawSoon = (): void => ((mustDraw = true), wake$.next());
-  stage.orbit.addEventListener("change", drawSoon);
+  viewport.orbit.addEventListener("change", drawSoon);
   canvas.addEventListener("webglcontextrestored", drawSoon);
   update();
 
   const ending = new Subscription(() => {
-    for (const owner of [pointer, ...actors, textures, stage]) owner.dispose?.();
+    for (const owner of [pointer, ...drawables, textures, viewport]) owner.dispose?.();
   });
   ending.add(
-    merge(wake$, rig.core.changes$, ...actors.flatMap(({ sources = [] }) => sources))
+    merge(wake$, rig.core.changes$, ...drawables.flatMap(({ sources = [] }) => sources))
       .pipe(oncePerFrame())
       .subscribe(update),
   );
   ending.add(endOf(rig.time).subscribe(() => ending.unsubscribe()));
   return Object.assign(live(html("div", { style: "max-width: 100%" }, canvas), ending), {
     is3d: true,
-    toPixels: (point: VectorLike) => stage.toPixels(checkVector(point, "a point")),
-    resetCamera: () => stage.resetCamera(),
-    saveCamera: () => stage.handled,
+    toPixels: (point: VectorLike) => viewport.toPixels(checkVector(point, "a point")),
+    resetCamera: () => viewport.resetCamera(),
+    saveCamera: () => viewport.handled,
     // WebGL keeps a picture only until it is shown, so it is drawn again.
     toBlob: () => new Promise<Blob | null>((resolve) => ((mustDraw = true), update(), canvas.toBlob(resolve))),
   });
 }
 
-function actorsOf(
+function drawablesOf(
   rig: Rig,
-  cast: Cast,
+  contents: SceneContents,
   { selection, trails, contacts }: View3dOptions & { trails?: Stream<Targets> },
   size: number,
   textures: Textures,
-): Actor[] {
+): Drawable[] {
   const geometries = new Map<Primitive, BufferGeometry>();
   return [
-    ...cast.meshes.map((node) => meshActor(rig, node, cast.skinning, textures, geometries)),
-    cast.body && bodyActor(cast.body),
-    cast.bones && skeletonActor(rig, size),
-    trails && trailActor(rig, trails, ACCENT),
-    selection && markerActor(selection, () => pointsOf(rig, selection.value), ACCENT, 0.011 * size),
-    contacts && markerActor(contacts, () => contacts.value.map(({ point }) => point), CONTACT_COLOR, 0.011 * size),
-  ].filter((actor) => actor) as Actor[];
+    ...contents.meshes.map((node) => meshDrawable(rig, node, contents.skinning, textures, geometries)),
+    contents.body && bodyDrawable(contents.body),
+    contents.bones && skeletonDrawable(rig, size),
+    trails && trailDrawable(rig, trails, ACCENT),
+    selection && markerDrawable(selection, () => pointsOf(rig, selection.value), ACCENT, 0.011 * size),
+    contacts && markerDrawable(contacts, () => contacts.value.map(({ point }) => point), CONTACT_COLOR, 0.011 * size),
+  ].filter((drawable) => drawable) as Drawable[];
 }
 
 function flatView(
   rig: Rig,
-  { meshes, skinning }: Cast,
+  { meshes, skinning }: SceneContents,
   { width, height, grid, bones, selection }: View3dOptions,
 ): View3d {
   const body = thickBones(rig, { view: bestView(rig) });

@@ -1,4 +1,4 @@
-import { roundStep } from "../../../scene/framing.js";
+import { roundStep } from "../../../scene/environment.js";
 import { appendSvg, setAttributes } from "../../dom/elements.js";
 import { pathThrough, type Layer, type Scene } from "./layer.js";
 

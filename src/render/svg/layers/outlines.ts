@@ -1,6 +1,6 @@
 import type { Outline } from "../../../body/outline.js";
 import { groupBy } from "../../../math/group-by.js";
-import { boundsOf } from "../../../scene/survey.js";
+import { boundsOf } from "../../../scene/bounds.js";
 import { appendSvg, setAttributes } from "../../dom/elements.js";
 import { INK, polygonPath, type Layer, type Scene } from "./layer.js";
 

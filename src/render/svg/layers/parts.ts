@@ -1,4 +1,4 @@
-import { paintOf } from "../../../scene/contents.js";
+import { materialOf } from "../../../scene/contents.js";
 import type { Part } from "../../../scene/parts.js";
 import { appendSvg, setAttributes } from "../../dom/elements.js";
 import { polygonPath, type Layer, type Scene } from "./layer.js";
@@ -21,7 +21,7 @@ export function partLayer({ svg, body, camera }: Scene, parts: readonly Part[]):
       parts
         .toSorted((a, b) => a.shape$.value.depth - b.shape$.value.depth)
         .forEach(({ node, primitive, shape$ }, i) => {
-          const { color: paint, texture } = paintOf(body.rig, node, primitive);
+          const { color: paint, texture } = materialOf(body.rig, node, primitive);
           // Under a texture, which is not drawn, the colour is mostly plain white.
           const own = texture === undefined ? paint : paint.map((channel, part) => channel * TEXTURED[part]);
           const color = own.slice(0, 3).map((channel) => 255 * channel);

@@ -2,10 +2,15 @@ import { Group, Mesh, MeshBasicMaterial, SphereGeometry } from "three";
 import type { Vec3 } from "../../../math/vector.js";
 import { sameData } from "../../../stream/same-data.js";
 import type { AnyStream } from "../../../stream/stream.js";
-import type { Actor } from "./actor.js";
+import type { Drawable } from "./drawable.js";
 
 /** A dot on each of some points, over everything else. */
-export function markerActor(source: AnyStream, pointsNow: () => readonly Vec3[], color: string, radius: number): Actor {
+export function markerDrawable(
+  source: AnyStream,
+  pointsNow: () => readonly Vec3[],
+  color: string,
+  radius: number,
+): Drawable {
   const object = new Group();
   const ball = new Mesh(
     new SphereGeometry(radius, 16, 10),

@@ -1,14 +1,14 @@
 import { Color, Mesh, MeshStandardMaterial } from "three";
 import type { Body3d } from "../../../body/solid/thick-bones-3d.js";
 import { BODY_COLOR, linear } from "../../../description/mesh-description.js";
-import { geometryOf, lit, refresh, type Actor } from "./actor.js";
+import { geometryOf, castingShadow, uploadVertices, type Drawable } from "./drawable.js";
 
 /** Only the runs of vertices that the body has rewritten go to the GPU. */
-export function bodyActor(body: Body3d): Actor {
+export function bodyDrawable(body: Body3d): Drawable {
   let [shown] = body.buffers().primitives;
   let revision = body.revision$.value;
   const [red, green, blue] = linear(BODY_COLOR);
-  const object = lit(
+  const object = castingShadow(
     new Mesh(
       geometryOf(shown, true),
       new MeshStandardMaterial({ color: new Color(red, green, blue), roughness: 0.65 }),
@@ -21,7 +21,7 @@ export function bodyActor(body: Body3d): Actor {
       if (body.revision$.value === revision) return false;
       const [now] = body.buffers().primitives;
       if (now === shown) {
-        refresh(object.geometry, body.changedSince(revision));
+        uploadVertices(object.geometry, body.changedSince(revision));
       } else {
         object.geometry.dispose();
         object.geometry = geometryOf((shown = now), true);

@@ -3,62 +3,69 @@ import { areaVector } from "../../formats/geometry.js";
 import type { Mat4 } from "../../math/transform.js";
 import { add, DEGREE, dot, scaled, subtract, vertexAt, withLength, type Vec3 } from "../../math/vector.js";
 import { viewPlane, type Axis } from "../../math/view.js";
-import { FIELD_OF_VIEW, gridLines, lightDirection, type Framing } from "../../scene/framing.js";
-import type { Sampler } from "./bitmap.js";
-import type { Canvas, Shader, Spot } from "./canvas.js";
+import { FIELD_OF_VIEW, type CameraFit } from "../../scene/camera-fit.js";
+import { gridLines, lightDirection } from "../../scene/environment.js";
+import type { TextureSampler } from "./bitmap.js";
+import type { Rasteriser, Shader, ScreenPoint } from "./rasteriser.js";
 
-/** A primitive in the world, with its look. */
+/** A primitive whose vertices are in world space, with its material. */
 export interface Surface {
   readonly primitive: Primitive;
   readonly color: Color;
   readonly alphaMode?: Material["alphaMode"];
-  readonly texture?: { readonly sample: Sampler; readonly matrix: Mat4 };
+  readonly texture?: { readonly sample: TextureSampler; readonly matrix: Mat4 };
 }
 
 const SHADOW: Shader = (_, __, ___, out) => out.set([0.57, 0.6, 0.66, 1]);
 
-/** Draws on a canvas as one camera sees it. Both sides of a triangle show. */
-export class Shading {
+/** Projects and lights surfaces for one camera, and hands them to a rasteriser. Triangles are two-sided. */
+export class SurfaceRenderer {
   private readonly eye: Vec3;
   private readonly light: Vec3;
   private readonly up: Vec3;
 
-  /** `pixel` is the canvas's samples to one pixel of the picture. */
+  /** `samples` is how many of the rasteriser's pixels span one pixel of the final image. */
   constructor(
-    private readonly canvas: Canvas,
-    private readonly pixel: number,
-    private readonly framing: Framing,
+    private readonly rasteriser: Rasteriser,
+    private readonly samples: number,
+    private readonly camera: CameraFit,
     private readonly upAxis: Axis,
   ) {
-    this.eye = add(framing.centre, scaled(framing.plane.toward, framing.distance));
-    this.light = lightDirection(framing.plane, upAxis);
+    this.eye = add(camera.centre, scaled(camera.plane.toward, camera.distance));
+    this.light = lightDirection(camera.plane, upAxis);
     this.up = viewPlane("front", upAxis).up;
   }
 
-  /** The shadows that the surfaces throw on it, and the grid. */
+  /** Draws the ground at height `level`: the shadows of the surfaces, and the grid over them. */
   ground(surfaces: readonly Surface[], level: number): void {
-    const { canvas, light, up } = this;
-    const fallen = (point: Vec3): Spot =>
-      this.spotOf(subtract(point, scaled(light, (dot(point, up) - level) / dot(light, up))));
+    const { rasteriser, light, up } = this;
+    const shadowOf = (point: Vec3): ScreenPoint =>
+      this.project(subtract(point, scaled(light, (dot(point, up) - level) / dot(light, up))));
     for (const { primitive, alphaMode } of surfaces) {
       if (alphaMode === "blend" || (primitive.mode ?? "triangles") !== "triangles") continue;
       for (const corners of elementsOf(primitive))
-        canvas.triangle(
-          ...(corners.map((corner) => fallen(vertexAt(primitive.positions, corner))) as [Spot, Spot, Spot]),
+        rasteriser.triangle(
+          ...(corners.map((corner) => shadowOf(vertexAt(primitive.positions, corner))) as [
+            ScreenPoint,
+            ScreenPoint,
+            ScreenPoint,
+          ]),
           SHADOW,
         );
     }
-    canvas.forgetDepths();
-    for (const { ends, strength } of gridLines(this.framing.centre, this.upAxis, level, this.framing.size))
-      canvas.line(this.spotOf(ends[0]), this.spotOf(ends[1]), this.pixel, (_, __, ___, out) =>
+    rasteriser.clearDepth();
+    for (const { ends, strength } of gridLines(this.camera.centre, this.upAxis, level, this.camera.size))
+      rasteriser.line(this.project(ends[0]), this.project(ends[1]), this.samples, (_, __, ___, out) =>
         out.set([0.2, 0.22, 0.26, 0.5 * strength]),
       );
-    canvas.forgetDepths();
+    rasteriser.clearDepth();
   }
 
   surface(surface: Surface): void {
     const { positions, mode = "triangles" } = surface.primitive;
-    const spots = Array.from({ length: positions.length / 3 }, (_, vertex) => this.spotOf(vertexAt(positions, vertex)));
+    const projected = Array.from({ length: positions.length / 3 }, (_, vertex) =>
+      this.project(vertexAt(positions, vertex)),
+    );
     for (const corners of elementsOf(surface.primitive)) {
       const [a, b = a, c = b] = corners;
       const shader = shaderOf(
@@ -66,8 +73,8 @@ export class Shading {
         [a, b, c],
         mode === "triangles" ? this.brightness(surface.primitive, corners) : [0.6, 0.6, 0.6],
       );
-      if (mode === "triangles") this.canvas.triangle(spots[a], spots[b], spots[c], shader);
-      else this.canvas.line(spots[a], spots[b], this.pixel * (mode === "lines" ? 1 : 3), shader);
+      if (mode === "triangles") this.rasteriser.triangle(projected[a], projected[b], projected[c], shader);
+      else this.rasteriser.line(projected[a], projected[b], this.samples * (mode === "lines" ? 1 : 3), shader);
     }
   }
 
@@ -81,20 +88,20 @@ export class Shading {
         0.26 +
         0.1 * dot(normal, this.up) +
         0.55 * Math.max(0, dot(normal, this.light)) +
-        0.2 * Math.max(0, dot(normal, this.framing.plane.toward))
+        0.2 * Math.max(0, dot(normal, this.camera.plane.toward))
       );
     });
   }
 
-  private spotOf(point: Vec3): Spot {
-    const { right, up, toward } = this.framing.plane;
+  private project(point: Vec3): ScreenPoint {
+    const { right, up, toward } = this.camera.plane;
     const offset = subtract(point, this.eye);
-    const nearness = -1 / dot(offset, toward);
-    const scale = (nearness * this.canvas.height) / 2 / Math.tan((FIELD_OF_VIEW / 2) * DEGREE);
+    const inverseDepth = -1 / dot(offset, toward);
+    const scale = (inverseDepth * this.rasteriser.height) / 2 / Math.tan((FIELD_OF_VIEW / 2) * DEGREE);
     return [
-      this.canvas.width / 2 + scale * dot(offset, right),
-      this.canvas.height / 2 - scale * dot(offset, up),
-      nearness,
+      this.rasteriser.width / 2 + scale * dot(offset, right),
+      this.rasteriser.height / 2 - scale * dot(offset, up),
+      inverseDepth,
     ];
   }
 }

@@ -12,7 +12,7 @@ import {
 import { linear, type Primitive } from "../../../description/mesh-description.js";
 import type { RigNode } from "../../../rig/node.js";
 import type { Rig } from "../../../rig/rig.js";
-import { paintOf } from "../../../scene/contents.js";
+import { materialOf } from "../../../scene/contents.js";
 import { heaviestJoints } from "../../../skin/influences.js";
 import { deforms, posedMesh } from "../../../skin/posed-mesh.js";
 import type { SkinningMethod } from "../../../skin/skinning.js";
@@ -20,27 +20,27 @@ import { withoutSubdivision } from "../../../skin/subdivided.js";
 import { Derived } from "../../../stream/derive.js";
 import { input } from "../../../stream/input.js";
 import { sameData } from "../../../stream/same-data.js";
-import { geometryOf, lit, refresh, type Actor } from "./actor.js";
+import { geometryOf, castingShadow, uploadVertices, type Drawable } from "./drawable.js";
 import type { Textures } from "./textures.js";
 
 /** With no surroundings to mirror, real metal would be black. */
-const MOST_METALLIC = 0.25;
+const MAX_METALNESS = 0.25;
 
 /** One node's mesh. A rigid one is moved by the GPU, and shares its geometry with other nodes that have that mesh. */
-export function meshActor(
+export function meshDrawable(
   rig: Rig,
   node: RigNode,
   skinning: SkinningMethod,
   textures: Textures,
   shared: Map<Primitive, BufferGeometry>,
-): Actor {
+): Drawable {
   const posed = deforms(rig.core.model, node.index) ? posedMesh(rig, node.name, { skinning }) : null;
   const object = Object.assign(new Group(), { matrixAutoUpdate: false });
   const texturesLoaded = input(0);
   const parts = (posed?.buffers() ?? node.mesh!).primitives.map((primitive) => {
     if (!shared.has(primitive)) shared.set(primitive, geometryOf(primitive, posed !== null));
-    const part = lit(objectFor(rig, node, primitive, shared.get(primitive)!));
-    const { texture } = paintOf(rig, node, primitive);
+    const part = castingShadow(objectFor(rig, node, primitive, shared.get(primitive)!));
+    const { texture } = materialOf(rig, node, primitive);
     if (texture !== undefined && primitive.uvs) {
       textures.load(texture, (map) => {
         Object.assign(part.material, { map, needsUpdate: true });
@@ -68,9 +68,12 @@ export function meshActor(
       if (!posed && hasMoved) object.matrix.fromArray(rig.worldMatrices(), 16 * node.index);
       object.matrixWorldNeedsUpdate = true;
       for (const { primitive, part } of parts) {
-        if (isReshaped) refresh(part.geometry);
+        if (isReshaped) uploadVertices(part.geometry);
         if (!isRepainted) continue;
-        const [[red, green, blue, alpha], m] = [linear(paintOf(rig, node, primitive).color), node.textureMatrix$.value];
+        const [[red, green, blue, alpha], m] = [
+          linear(materialOf(rig, node, primitive).color),
+          node.textureMatrix$.value,
+        ];
         Object.assign(part.material, { opacity: alpha }).color.setRGB(red, green, blue);
         part.material.map?.matrix.set(m[0], m[4], m[12], m[1], m[5], m[13], 0, 0, 1);
       }
@@ -98,7 +101,7 @@ type Part =
   | Points<BufferGeometry, PointsMaterial>;
 
 function objectFor(rig: Rig, node: RigNode, primitive: Primitive, geometry: BufferGeometry): Part {
-  const { alphaMode, metallic = 0, roughness = 0.8 } = paintOf(rig, node, primitive);
+  const { alphaMode, metallic = 0, roughness = 0.8 } = materialOf(rig, node, primitive);
   const isClear = alphaMode === "blend";
   const shared = {
     vertexColors: primitive.colors !== undefined,
@@ -113,7 +116,7 @@ function objectFor(rig: Rig, node: RigNode, primitive: Primitive, geometry: Buff
   const surface = {
     side: DoubleSide,
     flatShading: !primitive.normals,
-    metalness: Math.min(metallic, MOST_METALLIC),
+    metalness: Math.min(metallic, MAX_METALNESS),
     roughness: Math.max(0.35, roughness),
   };
   return new Mesh(geometry, new MeshStandardMaterial({ ...shared, ...surface }));

@@ -2,34 +2,35 @@
 
 import { toSrgb } from "../../math/color.js";
 
-/** A point on the canvas: pixels across and down, and 1 over its distance from the camera. */
-export type Spot = readonly [x: number, y: number, nearness: number];
+/** A projected point: pixels from the left and from the top, and 1 divided by its depth in front of the camera. */
+export type ScreenPoint = readonly [x: number, y: number, inverseDepth: number];
 
-/** Writes a pixel's linear colour and alpha into `out`, from the weights of its triangle's corners. */
+/** Writes a pixel's linear colour and alpha into `out`, given its barycentric weights in the triangle. */
 export type Shader = (a: number, b: number, c: number, out: Float64Array) => void;
 
-/** Not white, which would swallow a white model. */
+/** Light grey in linear RGB, so that a white model still stands out. */
 const BACKGROUND = [0.76, 0.79, 0.84];
 const COLOR = new Float64Array(4);
 
-export class Canvas {
+/** A colour buffer and a depth buffer, and the triangles and lines that are drawn into them. */
+export class Rasteriser {
   private readonly colors: Float32Array;
-  private readonly nearness: Float32Array;
+  private readonly inverseDepth: Float32Array;
 
   constructor(
     readonly width: number,
     readonly height: number,
   ) {
     this.colors = new Float32Array(3 * width * height).map((_, i) => BACKGROUND[i % 3]);
-    this.nearness = new Float32Array(width * height);
+    this.inverseDepth = new Float32Array(width * height);
   }
 
-  /** What is drawn next lies over all that is there. */
-  forgetDepths(): void {
-    this.nearness.fill(0);
+  /** Empties the depth buffer, so that whatever is drawn next covers what is already there. */
+  clearDepth(): void {
+    this.inverseDepth.fill(0);
   }
 
-  triangle([ax, ay, an]: Spot, [bx, by, bn]: Spot, [cx, cy, cn]: Spot, shader: Shader): void {
+  triangle([ax, ay, an]: ScreenPoint, [bx, by, bn]: ScreenPoint, [cx, cy, cn]: ScreenPoint, shader: Shader): void {
     const area = (bx - ax) * (cy - ay) - (by - ay) * (cx - ax);
     if (!(Math.abs(area) > 0 && an > 0 && bn > 0 && cn > 0)) return;
     const [left, right] = [Math.max(0, Math.round(Math.min(ax, bx, cx))), Math.min(this.width, Math.max(ax, bx, cx))];
@@ -39,27 +40,28 @@ export class Canvas {
         const a = ((bx - x) * (cy - y) - (by - y) * (cx - x)) / area;
         const b = ((cx - x) * (ay - y) - (cy - y) * (ax - x)) / area;
         const c = ((ax - x) * (by - y) - (ay - y) * (bx - x)) / area;
-        const nearness = a * an + b * bn + c * cn;
-        if (a >= 0 && b >= 0 && c >= 0) this.paint(x, y, nearness, (a * an) / nearness, (b * bn) / nearness, shader);
+        const inverseDepth = a * an + b * bn + c * cn;
+        if (a >= 0 && b >= 0 && c >= 0)
+          this.paint(x, y, inverseDepth, (a * an) / inverseDepth, (b * bn) / inverseDepth, shader);
       }
     }
   }
 
-  /** As a thin quadrilateral. With both ends in one spot, it is a square. */
-  line(from: Spot, to: Spot, thickness: number, shader: Shader): void {
+  /** Draws a line as a thin rectangle. A line of no length comes out as a square, which is how points are drawn. */
+  line(from: ScreenPoint, to: ScreenPoint, thickness: number, shader: Shader): void {
     const angle = Math.atan2(to[1] - from[1], to[0] - from[0]);
     const [dx, dy] = [(Math.cos(angle) * thickness) / 2, (Math.sin(angle) * thickness) / 2];
-    const corner = ([x, y, nearness]: Spot, along: number, across: number): Spot => [
+    const corner = ([x, y, inverseDepth]: ScreenPoint, along: number, across: number): ScreenPoint => [
       x + along * dx - across * dy,
       y + along * dy + across * dx,
-      nearness,
+      inverseDepth,
     ];
     const [a, b, c, d] = [corner(from, -1, -1), corner(from, -1, 1), corner(to, 1, 1), corner(to, 1, -1)];
     this.triangle(a, b, c, (first, second, third, out) => shader(first + second, third, 0, out));
     this.triangle(a, c, d, (first, second, third, out) => shader(first, second + third, 0, out));
   }
 
-  /** RGBA bytes, each pixel the mean of a square of `samples` a side. */
+  /** The image as sRGB bytes with alpha. For antialiasing, each pixel averages `samples` by `samples` of the buffer. */
   pixels(samples: number): Uint8Array {
     const width = this.width / samples;
     return new Uint8Array((4 * width * this.height) / samples).map((_, at) => {
@@ -73,12 +75,12 @@ export class Canvas {
     });
   }
 
-  /** Only what is opaque hides what comes after it. */
-  private paint(x: number, y: number, nearness: number, a: number, b: number, shader: Shader): void {
+  /** Blends one fragment in. Only an opaque one writes its depth, so a transparent surface hides nothing. */
+  private paint(x: number, y: number, inverseDepth: number, a: number, b: number, shader: Shader): void {
     const pixel = Math.floor(y) * this.width + Math.floor(x);
-    if (nearness < this.nearness[pixel]) return;
+    if (inverseDepth < this.inverseDepth[pixel]) return;
     shader(a, b, 1 - a - b, COLOR);
-    if (COLOR[3] >= 1) this.nearness[pixel] = nearness;
+    if (COLOR[3] >= 1) this.inverseDepth[pixel] = inverseDepth;
     for (let i = 0; i < 3; i++)
       this.colors[3 * pixel + i] += (COLOR[i] - this.colors[3 * pixel + i]) * Math.min(1, COLOR[3]);
   }

@@ -8,14 +8,14 @@ import type { Rig } from "../../../rig/rig.js";
 import { pointsOf } from "../../../scene/selection.js";
 import { sameData } from "../../../stream/same-data.js";
 import type { Stream } from "../../../stream/stream.js";
-import type { Actor } from "./actor.js";
+import type { Drawable } from "./drawable.js";
 
 /** The places that a trail remembers, one for each frame in which its point moved. */
 const LENGTH = 180;
 /** A longer leap of the rig's time, or any way back, is a seek or a loop, and starts the trails again. */
 const LONGEST_STEP = 0.5;
 
-export function trailActor(rig: Rig, targets: Stream<Targets>, color: string): Actor {
+export function trailDrawable(rig: Rig, targets: Stream<Targets>, color: string): Drawable {
   const object = new Group();
   const material = new LineMaterial({ color, linewidth: 2 });
   let trails: { points: Vec3[]; line: LineSegments2 }[] = [];

@@ -1,8 +1,9 @@
+// How much room a rig takes up, in one pose or over its timeline. Cameras are fitted to this.
+
 import type { Mesh } from "../description/mesh-description.js";
 import { transformPoint } from "../math/transform.js";
 import { vertexAt, type Vec2, type Vec3 } from "../math/vector.js";
 import { project, viewPlane, type View } from "../math/view.js";
-import { copyPose } from "../rig/driving.js";
 import type { Rig } from "../rig/rig.js";
 import { boneIn } from "../runtime/bone-pose.js";
 import type { Pose } from "../runtime/pose.js";
@@ -12,7 +13,7 @@ import { deforms, showsMeshes } from "../skin/posed-mesh.js";
 /** `[left, bottom, right, top]` in a view's plane. */
 export type Bounds = readonly [number, number, number, number];
 
-const POSES_SURVEYED = 40;
+const TIMELINE_SAMPLES = 40;
 
 export function boundsOf(points: Iterable<Vec2>): Bounds {
   let [left, bottom, right, top] = [Infinity, Infinity, -Infinity, -Infinity];
@@ -33,7 +34,7 @@ export function centreOf(points: readonly Vec2[]): Vec2 {
 const rigidExtremes = new WeakMap<Mesh, Vec3[]>();
 const deformers = new WeakMap<Pose, Deformer[]>();
 
-/** The vertices that lie farthest each way along each axis. */
+/** The six vertices with the least and the greatest x, y and z. */
 function extremesOf(mesh: Mesh): Vec3[] {
   const found: Vec3[] = [];
   for (const { positions } of mesh.primitives) {
@@ -46,7 +47,10 @@ function extremesOf(mesh: Mesh): Vec3[] {
   return found;
 }
 
-function meshLandmarks(pose: Pose, node: number, mesh: Mesh): Vec3[] {
+/** The outermost vertices of a node's mesh, in world space. A node with no mesh has none. */
+export function meshBoundingPoints(pose: Pose, node: number): Vec3[] {
+  const mesh = pose.model.meshes[pose.model.nodes[node].mesh ?? -1] as Mesh | undefined;
+  if (!mesh) return [];
   if (deforms(pose.model, node)) {
     if (!deformers.has(pose)) deformers.set(pose, []);
     const deformer = (deformers.get(pose)![node] ??= new Deformer(pose, node, "linear", false));
@@ -58,31 +62,32 @@ function meshLandmarks(pose: Pose, node: number, mesh: Mesh): Vec3[] {
   return rigidExtremes.get(mesh)!.map((point) => transformPoint(matrix, point));
 }
 
-/** Where a rig is in one pose: its meshes' extremes or else its nodes, and the tails that are no node. */
-export function landmarks(pose: Pose, byMeshes: boolean): Vec3[] {
-  const { nodes, bones, meshes } = pose.model;
+/**
+ * A few points in world space that span a pose: the outermost vertices of its meshes or, without `byMeshes`, its nodes.
+ * The tails of bones that do not end at a node are included either way.
+ */
+export function boundingPoints(pose: Pose, byMeshes: boolean): Vec3[] {
+  const { nodes, bones } = pose.model;
   return [
     // A file with meshes may have lights and cameras far from them, which are not worth zooming out for.
-    ...nodes.flatMap(({ mesh }, node) =>
-      !byMeshes ? [pose.world(node).position] : mesh === null ? [] : meshLandmarks(pose, node, meshes[mesh]),
-    ),
+    ...nodes.flatMap((_, node) => (byMeshes ? meshBoundingPoints(pose, node) : [pose.world(node).position])),
     ...bones.flatMap(({ tail }, bone) => (tail < 0 ? [boneIn(pose, bone).tail] : [])),
   ];
 }
 
-/** What `look` finds at times spread over the timeline. The live rig is untouched. */
-export function survey<T>(rig: Rig, look: (pose: Pose) => T): T[] {
+/** Calls `measure` on poses spread evenly over the timeline, and returns its results. The live rig does not move. */
+export function sampleTimeline<T>(rig: Rig, measure: (pose: Pose) => T): T[] {
   const { start, end } = rig.timeline$.value;
-  const pose = copyPose(rig.core.pose);
-  return Array.from({ length: end > start ? POSES_SURVEYED : 1 }, (_, i) => {
-    if (end > start) pose.setTime(start + ((end - start) * i) / (POSES_SURVEYED - 1));
-    return look(pose);
-  });
+  const sampler = rig.core.sampler();
+  if (end <= start) return [measure(sampler.poseAt(rig.time.value))];
+  return Array.from({ length: TIMELINE_SAMPLES }, (_, i) =>
+    measure(sampler.poseAt(start + ((end - start) * i) / (TIMELINE_SAMPLES - 1))),
+  );
 }
 
 /** The upright view that shows most of a rig's motion or, where it hardly moves, of its shape. */
 export function bestView(rig: Rig): View {
-  const poses = survey(rig, (pose) => landmarks(pose, showsMeshes(pose.model)));
+  const poses = sampleTimeline(rig, (pose) => boundingPoints(pose, showsMeshes(pose.model)));
   const [front, side] = (["front", "side"] as const).map((view) => {
     const plane = viewPlane(view, rig.up);
     const [left, , right] = boundsOf(poses.flat().map((point) => project(plane, point)));

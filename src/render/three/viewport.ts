@@ -19,14 +19,15 @@ import {
 import { OrbitControls } from "three/addons/controls/OrbitControls.js";
 import { across, add, clamp, scaled, subtract, ZERO, type Vec2, type Vec3 } from "../../math/vector.js";
 import { viewPlane, type Axis } from "../../math/view.js";
-import { distanceToSee, FIELD_OF_VIEW, frame, gridLines, lightDirection, type Framing } from "../../scene/framing.js";
+import { distanceToSee, FIELD_OF_VIEW, fitCamera, type CameraFit } from "../../scene/camera-fit.js";
+import { gridLines, lightDirection } from "../../scene/environment.js";
 import type { CameraState } from "./camera-state.js";
 
 /** Room for the flesh round the joints that are kept in the picture. */
 const MARGIN = 0.13;
 
 /** The camera with its orbit, the lights and the ground: all of a scene but the rig. */
-export class Stage {
+export class Viewport {
   readonly scene = new Scene();
   readonly camera: PerspectiveCamera;
   readonly orbit: OrbitControls;
@@ -41,14 +42,14 @@ export class Stage {
   /** Of the model, as far as the camera has followed it. */
   private centre: Vec3;
   private distance: number;
-  private edges: Framing["edges"];
+  private edges: CameraFit["edges"];
   /** Once the user has moved the camera, it no longer backs away by itself. */
   private isHandled = false;
 
   /** With a `ground` of null there is no grid and no shadow. */
   constructor(
     private readonly renderer: WebGLRenderer,
-    private readonly framing: Framing,
+    private readonly framing: CameraFit,
     private readonly upAxis: Axis,
     private readonly ground: number | null,
   ) {
@@ -111,7 +112,7 @@ export class Stage {
   takeIn(points: readonly Vec3[]): void {
     const { orbit, camera, framing, centre } = this;
     if (this.isHandled || distanceToSee(points, centre, framing.plane, camera.aspect, MARGIN) <= this.distance) return;
-    const wider = frame(
+    const wider = fitCamera(
       [...points, ...this.edges.map((edge) => add(centre, edge))],
       this.upAxis,
       camera.aspect,

@@ -1,12 +1,12 @@
 import { Mesh, MeshStandardMaterial } from "three";
 import type { Rig } from "../../../rig/rig.js";
 import { boneOfCorner, skeletonMesh } from "../../../scene/skeleton-mesh.js";
-import { geometryOf, lit, refresh, type Actor } from "./actor.js";
+import { geometryOf, castingShadow, uploadVertices, type Drawable } from "./drawable.js";
 
 /** Bones and points, drawn over the flesh that they lie in. */
-export function skeletonActor(rig: Rig, size: number): Actor {
+export function skeletonDrawable(rig: Rig, size: number): Drawable {
   const shown = skeletonMesh(rig.core.pose, size);
-  const object = lit(
+  const object = castingShadow(
     new Mesh(
       geometryOf(shown, true),
       new MeshStandardMaterial({ vertexColors: true, flatShading: true, transparent: true, roughness: 0.7 }),
@@ -21,7 +21,7 @@ export function skeletonActor(rig: Rig, size: number): Actor {
       const { positions } = skeletonMesh(rig.core.pose, size);
       if (positions.every((value, i) => value === shown.positions[i])) return false;
       shown.positions.set(positions);
-      refresh(object.geometry);
+      uploadVertices(object.geometry);
       return true;
     },
     pick(raycaster) {

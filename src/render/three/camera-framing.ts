@@ -16,17 +16,18 @@ import type { Rig } from "../../rig/rig.js";
 import { boneIn } from "../../runtime/bone-pose.js";
 import type { Pose } from "../../runtime/pose.js";
 import { limbsOf } from "../../runtime/rest-limbs.js";
-import type { Cast } from "../../scene/contents.js";
-import { frame, groundUnder, type Framing } from "../../scene/framing.js";
-import { landmarks, survey } from "../../scene/survey.js";
+import type { SceneContents } from "../../scene/contents.js";
+import { fitCamera, type CameraFit } from "../../scene/camera-fit.js";
+import { groundUnder } from "../../scene/environment.js";
+import { boundingPoints, sampleTimeline } from "../../scene/bounds.js";
 import { deforms } from "../../skin/posed-mesh.js";
 
 /** How far the rig may stray, in its own sizes, before the camera goes along. */
 const LEEWAY = 0.06;
 
 /** Where the camera looks: at all that a rig does, going along with it where it travels. */
-export class Shot {
-  readonly framing: Framing;
+export class CameraFraming {
+  readonly framing: CameraFit;
   readonly ground: number;
   /** The hips, or else the root. */
   private readonly anchor: number;
@@ -37,7 +38,7 @@ export class Shot {
 
   constructor(
     private readonly rig: Rig,
-    { meshes, body }: Cast,
+    { meshes, body }: SceneContents,
     aspect: number,
   ) {
     const { model, pose } = rig.core;
@@ -47,16 +48,16 @@ export class Shot {
     this.followed = this.anchorIn(pose);
     const look = (own: Pose): Vec3[] => {
       const shift = subtract(this.followed, this.anchorIn(own));
-      return landmarks(own, meshes.length > 0).map((point) => add(point, shift));
+      return boundingPoints(own, meshes.length > 0).map((point) => add(point, shift));
     };
     const flesh = body?.buffers().primitives[0].positions ?? [];
     const seen = [
       look(pose),
-      ...survey(rig, look),
+      ...sampleTimeline(rig, look),
       Array.from({ length: flesh.length / 3 }, (_, i) => vertexAt(flesh, i)),
     ].flat();
     this.ground = groundUnder(seen, rig.up, distance(...boxOf(seen)));
-    this.framing = frame(seen, rig.up, aspect, 0.15);
+    this.framing = fitCamera(seen, rig.up, aspect, 0.15);
     this.isRigid = meshes.length > 0 && !meshes.some(({ index }) => deforms(model, index));
   }
 
@@ -70,9 +71,9 @@ export class Shot {
   }
 
   /** What should be in the picture now. A skin's joints stand for it, since they cost nothing. */
-  landmarks(): Vec3[] {
+  boundingPoints(): Vec3[] {
     const { pose } = this.rig.core;
-    if (this.isRigid) return landmarks(pose, true);
+    if (this.isRigid) return boundingPoints(pose, true);
     return this.limbs.map(({ bone }) => boneIn(pose, bone)).flatMap(({ head, tail }) => [head, tail]);
   }
 

@@ -4,7 +4,7 @@ import type { Vec3 } from "../../../math/vector.js";
 import type { AnyStream } from "../../../stream/stream.js";
 
 /** A point on the model, and the node that it moves with. */
-export interface Picked {
+export interface PickHit {
   readonly node: number;
   /** The node to select for it. */
   readonly joint: number;
@@ -13,13 +13,13 @@ export interface Picked {
 }
 
 /** One thing in the scene that follows the rig. */
-export interface Actor {
+export interface Drawable {
   readonly object: Object3D;
   /** What it shows beyond the rig's pose. */
   readonly sources?: readonly AnyStream[];
   /** `hasMoved` is whether any node has. Returns whether it looks different. */
   update(hasMoved: boolean): boolean;
-  pick?(raycaster: Raycaster): Picked | null;
+  pick?(raycaster: Raycaster): PickHit | null;
   /** Frees what the geometries and materials under `object` do not cover. */
   dispose?(): void;
 }
@@ -42,7 +42,7 @@ export function geometryOf({ positions, normals, uvs, colors, indices }: Primiti
 }
 
 /** Sends positions and normals to the GPU again: these runs of vertices, or all. */
-export function refresh(geometry: BufferGeometry, runs: readonly { start: number; count: number }[] = []): void {
+export function uploadVertices(geometry: BufferGeometry, runs: readonly { start: number; count: number }[] = []): void {
   for (const attribute of [geometry.attributes.position, geometry.attributes.normal] as (
     BufferAttribute | undefined
   )[]) {
@@ -53,6 +53,6 @@ export function refresh(geometry: BufferGeometry, runs: readonly { start: number
 }
 
 /** Its bounds would have to be found again on every frame, so it is never culled or sorted by them. */
-export function lit<T extends Object3D>(object: T): T {
+export function castingShadow<T extends Object3D>(object: T): T {
   return Object.assign(object, { castShadow: true, frustumCulled: false });
 }

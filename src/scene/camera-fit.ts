@@ -1,0 +1,69 @@
+import {
+  add,
+  boxOf,
+  DEGREE,
+  distance,
+  dot,
+  cross,
+  lerp,
+  scaled,
+  subtract,
+  withLength,
+  type Vec3,
+} from "../math/vector.js";
+import { viewPlane, type Axis, type ViewPlane } from "../math/view.js";
+
+/** The camera's vertical field of view, in degrees. */
+export const FIELD_OF_VIEW = 30;
+
+/** Where a perspective camera stands to see a set of points. */
+export interface CameraFit {
+  /** The point that the camera looks at. */
+  readonly centre: Vec3;
+  /** The diagonal of the points' bounding box. */
+  readonly size: number;
+  /** The camera stands `distance` from the centre, along `plane.toward`. */
+  readonly plane: ViewPlane;
+  readonly distance: number;
+  /** The leftmost, rightmost, top and bottom points in the picture, relative to `centre`. */
+  readonly edges: readonly Vec3[];
+}
+
+/**
+ * Fits a camera to the points, looking from the front, a little to the right and above. `margin` is the room to leave
+ * around them, as a fraction of their extent.
+ */
+export function fitCamera(points: readonly Vec3[], upAxis: Axis, aspect: number, margin: number): CameraFit {
+  const front = viewPlane("front", upAxis);
+  const toward = withLength(add(front.toward, add(scaled(front.right, 0.65), scaled(front.up, 0.4))), 1);
+  const right = withLength(cross(front.up, toward), 1);
+  const plane = { right, up: cross(toward, right), toward };
+  const seen = points.map((point) => [dot(point, plane.right), dot(point, plane.up), dot(point, toward)] as const);
+  const middle = lerp(...boxOf(seen), 0.5);
+  const size = distance(...boxOf(points)) || 1;
+  const centre = add(scaled(right, middle[0]), add(scaled(plane.up, middle[1]), scaled(toward, middle[2])));
+  const farthest = (way: Vec3): Vec3 =>
+    points.reduce((a, b) => (dot(b, way) > dot(a, way) ? b : a), points[0] ?? centre);
+  const edges = [right, plane.up]
+    .flatMap((way) => [way, scaled(way, -1)])
+    .map((way) => subtract(farthest(way), centre));
+  return { centre, size, plane, edges, distance: Math.max(size, distanceToSee(points, centre, plane, aspect, margin)) };
+}
+
+/** How far from `centre` a camera must stand to have all the points in its picture. */
+export function distanceToSee(
+  points: readonly Vec3[],
+  centre: Vec3,
+  { right, up, toward }: ViewPlane,
+  aspect: number,
+  margin: number,
+): number {
+  const slope = Math.tan((FIELD_OF_VIEW / 2) * DEGREE) / (1 + margin);
+  return points
+    .map((point) => subtract(point, centre))
+    .reduce(
+      (most, way) =>
+        Math.max(most, dot(way, toward) + Math.max(Math.abs(dot(way, right)) / aspect, Math.abs(dot(way, up))) / slope),
+      0,
+    );
+}
