@@ -40,7 +40,7 @@ const PLAIN_COLOR: Color = [0.8, 0.81, 0.84, 1];
 
 export function sceneContents(rig: Rig, options: ContentOptions): SceneContents {
   checkFinish(rig.core.model);
-  const meshes = checkBoolean(options.meshes ?? (!options.body && showsMeshes(rig.core.model)), "meshes");
+  const meshes = wantsMeshes(rig, options);
   const wanted = options.body ?? !meshes;
   const made = wanted === true ? standIn(rig) : wanted === false ? null : ownBody(rig, wanted);
   const body = made?.limbs.length ? made : null;
@@ -51,6 +51,23 @@ export function sceneContents(rig: Rig, options: ContentOptions): SceneContents 
     bones: checkBoolean(options.bones ?? (hasWidths || (!meshes && !body)), "bones"),
     skinning: checkChoice(options.skinning ?? "linear", SKINNING_METHODS, "skinning"),
   };
+}
+
+/**
+ * The contents after an edit of the tree. A body or bones that were shown at first stay, although the default would
+ * now hide them: a skeleton must not vanish because it has been given a sword.
+ */
+export function contentsAfterEdit(rig: Rig, options: ContentOptions, first: SceneContents): SceneContents {
+  return sceneContents(rig, {
+    meshes: wantsMeshes(rig, options),
+    body: options.body ?? (first.body ? true : undefined),
+    bones: options.bones ?? (first.bones ? true : undefined),
+    skinning: options.skinning,
+  });
+}
+
+function wantsMeshes(rig: Rig, { meshes, body }: ContentOptions): boolean {
+  return checkBoolean(meshes ?? (!body && showsMeshes(rig.core.model)), "meshes");
 }
 
 /** A primitive's material, with the colour that any colour controls at or above its node give it now. */

@@ -1,6 +1,13 @@
 import type { Targets } from "../analysis/measure.js";
+import { RigError } from "../description/errors.js";
 import type { Vec3 } from "../math/vector.js";
+import type { Bone } from "../rig/bone.js";
+import type { RigNode } from "../rig/node.js";
 import type { Rig } from "../rig/rig.js";
+import { Derived } from "../stream/derive.js";
+import type { Stream } from "../stream/stream.js";
+
+export type TargetHandle = RigNode | Bone;
 
 /**
  * The selection after a click on a node or a bone. With `extend`, the click adds it or takes it out, unless it is the
@@ -14,7 +21,30 @@ export function selectionAfter(selection: Targets, list: keyof Targets, name: st
   return { nodes, bones, [list]: leaves ? others : [...others, name] };
 }
 
-/** The nodes' origins and the bones' tails. */
-export function pointsOf(rig: Rig, { nodes = [], bones = [] }: Targets): Vec3[] {
-  return [...nodes.map((name) => rig.node(name).value.position), ...bones.map((name) => rig.bone(name).value.tail)];
+/** Throws if a name is not in the rig. */
+export function checkTargets(rig: Rig, { nodes = [], bones = [] }: Targets): void {
+  for (const name of nodes) rig.node(name);
+  for (const name of bones) rig.bone(name);
+}
+
+/** The handles that some targets name. A name is passed over while an edit of the tree has taken it away. */
+export function targetHandles(rig: Rig, targets$: Stream<Targets>): Stream<TargetHandle[]> {
+  return new Derived(rig.lifetime, [targets$, rig.core.model$], ([{ nodes = [], bones = [] }]) => [
+    ...nodes.flatMap((name) => ifPresent(() => rig.node(name))),
+    ...bones.flatMap((name) => ifPresent(() => rig.bone(name))),
+  ]);
+}
+
+/** A node's origin or a bone's tail, in the world. */
+export function pointOf({ value }: TargetHandle): Vec3 {
+  return "tail" in value ? value.tail : value.position;
+}
+
+function ifPresent(find: () => TargetHandle): TargetHandle[] {
+  try {
+    return [find()];
+  } catch (error) {
+    if (error instanceof RigError) return [];
+    throw error;
+  }
 }

@@ -1,6 +1,7 @@
 import { readFileSync } from "node:fs";
 import { PNG } from "pngjs";
-import { expect, test } from "vitest";
+import { rolldown } from "rolldown";
+import { beforeAll, expect, test } from "vitest";
 import { afterFrames, describeInBrowser, eventually } from "../support/browser.js";
 import { expectNear } from "../support/checks.js";
 import { project } from "../support/files.js";
@@ -11,82 +12,153 @@ const FILES = {
   satellite: readFileSync(project("examples/satellite.mdl"), "utf8"),
   skin: SKINNED_VIRCHOR,
 };
+const ACCENT = [0xe8, 0x59, 0x0c, 255];
+const GREEN = [0, 255, 0, 255];
+const CLEAR = [0, 0, 0, 0];
 
-/** Counts what the page draws, and the buffers and textures that it holds. */
+/** The library and three.js as one script, which a page loads far faster than their hundreds of modules. */
+async function bundleLibrary() {
+  const entry = project("test/browser/entry.js");
+  const source = `
+    export * as lib from "../../src/index.ts";
+    export { view3d } from "../../src/three/index.ts";
+    export { BoxGeometry, Group, Mesh, MeshBasicMaterial } from "three";`;
+  const bundle = await rolldown({
+    input: entry,
+    external: /^node:/,
+    logLevel: "silent",
+    plugins: [{ resolveId: (id) => (id === entry ? id : null), load: (id) => (id === entry ? source : null) }],
+  });
+  const { output } = await bundle.generate({ format: "iife", name: "library", codeSplitting: false });
+  return `${output[0].code}; Object.assign(window, library);`;
+}
+
+/** Counts what the page draws and the buffers that it holds, and keeps the last picture for `gl.colorAt` to read. */
 function spyOnWebGl() {
   const gl = (window.gl = { draws: 0, held: new Set(), uploaded: 0 });
+  const { getContext } = HTMLCanvasElement.prototype;
+  HTMLCanvasElement.prototype.getContext = function (type, options) {
+    return (gl.context = getContext.call(this, type, { ...options, preserveDrawingBuffer: true }));
+  };
+  gl.colorAt = ([x, y]) => {
+    const [{ context }, color] = [gl, new Uint8Array(4)];
+    context.readPixels(x, context.drawingBufferHeight - y, 1, 1, context.RGBA, context.UNSIGNED_BYTE, color);
+    return [...color];
+  };
   const wrap = (name, note) => {
     const original = WebGL2RenderingContext.prototype[name];
     WebGL2RenderingContext.prototype[name] = function (...args) {
       const result = original.apply(this, args);
-      return (note(result, args, this), result);
+      return (note(result, args), result);
     };
   };
-  for (const name of ["drawElements", "drawArrays"])
-    wrap(name, (_, __, context) => (gl.draws++, (gl.context = context)));
+  for (const name of ["drawElements", "drawArrays"]) wrap(name, () => gl.draws++);
   wrap("createBuffer", (buffer) => gl.held.add(buffer));
   wrap("deleteBuffer", (_, [buffer]) => gl.held.delete(buffer));
   wrap("bufferSubData", (_, [, , array, , length]) => (gl.uploaded += length ?? array.length));
 }
 
+/** Globals for the code that the tests run in the page. */
+function definePageHelpers() {
+  const { lib, view3d, BoxGeometry, Mesh, MeshBasicMaterial } = window;
+  document.body.style.margin = 0;
+  Object.assign(window, {
+    selection: lib.input({}),
+    show: (shown, options) =>
+      document.body.append((window.view = view3d(shown, { width: 500, height: 500, ...options }))),
+    middleOf(bone, rig = window.rig) {
+      const { head, tail } = rig.bone(bone).value;
+      return window.view.toPixels(
+        head.map((part, i) => (part + tail[i]) / 2),
+        rig,
+      );
+    },
+    /** Two bones that stand one metre high, written in the given unit. */
+    createPost: (up, unit, metre) =>
+      lib.createRig({
+        up,
+        unit,
+        nodes: ["base", "middle", "top"].map((name, i, names) => ({
+          name,
+          parent: names[i - 1],
+          position: [..."xyz"].map((axis) => (i > 0 && axis === up ? metre / 2 : 0)),
+        })),
+      }),
+    createBox: (size) => new Mesh(new BoxGeometry(size, size, size), new MeshBasicMaterial({ color: 0x00ff00 })),
+  });
+}
+
 describeInBrowser("the 3D view", (open) => {
-  /** A page with a view at its top left. `rig`, `view`, `selection` and `lib` are globals there. */
-  async function viewOf(file, options = {}, prepare = spyOnWebGl) {
-    const page = await open("/local-and-world.html");
-    await page.locator("svg").first().waitFor();
+  let library;
+  beforeAll(async () => void (library = await bundleLibrary()));
+
+  /** An empty page that has run `script`, with the library and the helpers above as globals. */
+  async function pageWith(script, prepare = spyOnWebGl) {
+    const page = await open("about:blank");
+    await page.addScriptTag({ content: library });
     await page.evaluate(prepare);
-    await page.addScriptTag({
-      type: "module",
-      content: `
-        import * as lib from "/@fs${project("src/index.ts")}";
-        import { view3d } from "/@fs${project("src/three/index.ts")}";
-        const rig = await lib.parseRig(${JSON.stringify(FILES[file])});
-        const selection = lib.input({});
-        const view = view3d(rig, { width: 500, height: 500, selection, trails: selection, ...${JSON.stringify(options)} });
-        document.querySelector("main").style.visibility = "hidden";
-        document.body.append(Object.assign(view, { style: "position: fixed; left: 0; top: 0; background: white" }));
-        Object.assign(window, { lib, rig, selection, view });`,
-    });
-    await page.waitForFunction("window.view");
+    await page.evaluate(definePageHelpers);
+    await page.evaluate(`(async (files) => { ${script} })(${JSON.stringify(FILES)})`);
     return page;
   }
+
+  /** A page with a view of one file at its top left. */
+  const viewOf = (file, options = {}, prepare) =>
+    pageWith(
+      `window.rig = await lib.parseRig(files.${file});
+      show(rig, { selection, trails: selection, ...${JSON.stringify(options)} });`,
+      prepare,
+    );
 
   async function drag(page, from, to, release = true) {
     await page.mouse.move(...from);
     await page.mouse.down();
-    await page.mouse.move(...to, { steps: 4 });
+    await page.mouse.move(...to, { steps: 2 });
     if (release) await page.mouse.up();
   }
 
-  const middleOf = (bone) =>
-    `view.toPixels(rig.bone("${bone}").value.head.map((part, i) => (part + rig.bone("${bone}").value.tail[i]) / 2))`;
-  const colourAt = async (page, [x, y]) => [
-    ...PNG.sync.read(await page.screenshot({ clip: { x, y, width: 1, height: 1 } })).data.subarray(0, 3),
-  ];
+  const click = async (page, pixels) => page.mouse.click(...(await page.evaluate(pixels)));
+  const colorAt = (page, pixels) => page.evaluate(`gl.colorAt(${pixels})`);
+
+  /** The draw calls and uploaded numbers that an action causes. The view draws in the next frame or not at all. */
+  async function workOf(page, action) {
+    await page.evaluate(`gl.draws = gl.uploaded = 0; ${action}; 0`);
+    await afterFrames(page, 2);
+    return page.evaluate("[gl.draws, gl.uploaded]");
+  }
+
+  /** Expects something in the picture, and nothing on its border. */
+  async function expectAllInView(page) {
+    const bytes = await page.evaluate(
+      "view.toBlob().then(async (png) => [...new Uint8Array(await png.arrayBuffer())])",
+    );
+    const { width, height, data } = PNG.sync.read(Buffer.from(bytes));
+    const covered = [...Array(width * height).keys()].filter((pixel) => data[4 * pixel + 3] > 0);
+    const isOnBorder = (pixel) => (pixel % width) % (width - 1) === 0 || Math.floor(pixel / width) % (height - 1) === 0;
+    expect([covered.length > 0, covered.some(isOnBorder)]).toEqual([true, false]);
+  }
 
   test("a click selects the limb under it, and Shift adds another", async () => {
     const page = await viewOf("walker");
-    const [red, , blue] = await colourAt(page, await page.evaluate(middleOf("LeftForeArm")));
+    const [red, , blue] = await colorAt(page, 'middleOf("LeftForeArm")');
     expect(blue - red).toBeGreaterThan(30);
-    await page.mouse.click(...(await page.evaluate(middleOf("LeftForeArm"))));
+    await click(page, 'middleOf("LeftForeArm")');
     await page.mouse.click(20, 20);
     await page.keyboard.down("Shift");
-    await page.mouse.click(...(await page.evaluate(middleOf("Head"))));
+    await click(page, 'middleOf("Head")');
     expect(await page.evaluate("selection.value.nodes")).toEqual(["LeftForeArm", "Head"]);
-    await afterFrames(page, 3);
-    expect(await colourAt(page, await page.evaluate('view.toPixels(rig.node("Head").value.position)'))).toEqual([
-      0xe8, 0x59, 0x0c,
-    ]);
+    await eventually(() => colorAt(page, 'view.toPixels(rig.node("Head").value.position)')).toEqual(ACCENT);
   });
 
   test("a drag poses the limb as one step of undo, Escape cancels it, and a drag beside the body orbits", async () => {
-    const page = await viewOf("walker");
+    const page = await viewOf("walker", { grid: false });
     await page.evaluate("window.steps = lib.createHistory(rig), 0");
     const positions = () => page.evaluate("rig.nodes.map((node) => node.value.position)");
-    const [before, hand] = [await positions(), await page.evaluate(middleOf("LeftHand"))];
+    const handNow = () => page.evaluate('middleOf("LeftHand")');
+    const [before, hand] = [await positions(), await handNow()];
     const goal = [hand[0] + 50, hand[1] - 110];
     await drag(page, hand, goal);
-    expectNear(await page.evaluate(middleOf("LeftHand")), goal, 9);
+    expectNear(await handNow(), goal, 9);
     const names = await page.evaluate("rig.nodes.map((node) => node.name)");
     const after = await positions();
     expect(names.filter((_, i) => String(before[i]) !== String(after[i]))).toEqual([
@@ -98,11 +170,12 @@ describeInBrowser("the 3D view", (open) => {
     expect(await positions()).toEqual(before);
 
     await drag(page, hand, goal, false);
+    expect(await positions()).not.toEqual(before);
     await page.keyboard.press("Escape");
     await page.mouse.up();
     await drag(page, [20, 250], [140, 250]);
     expect(await positions()).toEqual(before);
-    expect(Math.abs((await page.evaluate(middleOf("LeftHand")))[0] - hand[0])).toBeGreaterThan(10);
+    expect(Math.abs((await handNow())[0] - hand[0])).toBeGreaterThan(10);
   });
 
   test("a drag on a machine moves its controls, and a colour command repaints its part", async () => {
@@ -114,27 +187,23 @@ describeInBrowser("the 3D view", (open) => {
         "rig.controls.filter((control) => control.value !== control.initial).map(({ name }) => name)",
       ),
     ).toEqual(["Gimbal.Elevation", "Gimbal.Azimuth"]);
-    await page.evaluate('rig.control("InnerHinge.Fold").set(0), rig.control("OuterHinge.Fold").set(0)');
-    await afterFrames(page, 3);
-    const beacon = await page.evaluate('view.toPixels(rig.node("Tip").value.position)');
-    const [, green] = await colourAt(page, beacon);
+    await page.evaluate('gl.draws = 0, rig.control("InnerHinge.Fold").set(0), rig.control("OuterHinge.Fold").set(0)');
+    await eventually(() => page.evaluate("gl.draws")).toBeGreaterThan(0);
+    const beaconGreen = async () => (await colorAt(page, 'view.toPixels(rig.node("Tip").value.position)'))[1];
+    const green = await beaconGreen();
     await page.evaluate('rig.control("Green").set(255)');
-    await eventually(async () => (await colourAt(page, beacon))[1]).toBeGreaterThan(green + 80);
+    await eventually(beaconGreen).toBeGreaterThan(green + 80);
   });
 
   test("a skin is picked by its heaviest joint", async () => {
-    const page = await viewOf("skin");
-    await page.mouse.click(...(await page.evaluate("view.toPixels([1.9, 0.3, 5])")));
+    const page = await viewOf("skin", { grid: false });
+    await click(page, "view.toPixels([1.9, 0.3, 5])");
     expect(await page.evaluate("selection.value.nodes")).toEqual(["fore"]);
   });
 
   test("it draws once for many changes and not at all for none, uploads only what moved, and frees the GPU", async () => {
     const page = await viewOf("walker", { bones: false });
-    const work = async (action) => {
-      await page.evaluate(`gl.draws = gl.uploaded = 0; ${action}; 0`);
-      await afterFrames(page, 4);
-      return page.evaluate("[gl.draws, gl.uploaded]");
-    };
+    const work = (action) => workOf(page, action);
     await work("rig.time.set(99)");
     expect([await work(""), await work("rig.time.set(100)")]).toEqual([
       [0, 0],
@@ -151,11 +220,133 @@ describeInBrowser("the 3D view", (open) => {
     expect(await work("rig.time.set(1)")).toEqual([0, 0]);
   });
 
-  test("without WebGL it is the flat figure, which still selects", async () => {
+  test("rigs of any up axis and unit stand upright together, and each is picked, dragged and trailed by itself", async () => {
+    const page = await pageWith(`
+      window.rigs = [createPost("y", "m", 1), createPost("z", "mm", 1000), createPost("x", null, 4)];
+      window.selections = rigs.map(() => lib.input({}));
+      const places = [{}, { position: [1, 0, 0], rotation: { axis: [0, 1, 0], angle: 90 } }, { position: [-1, 0, 0], scale: 1 / 4, bones: true }];
+      show(rigs.map((rig, i) => ({ rig, selection: selections[i], ...places[i] })), { grid: false, trails: { nodes: ["top"] } });`);
+    const tops = () => page.evaluate('rigs.map((rig) => view.toPixels(rig.node("top").value.position, rig))');
+    const before = await tops();
+    expectNear(before, await page.evaluate("[0, 1, -1].map((x) => view.toPixels([x, 1, 0]))"));
+    await expectAllInView(page);
+
+    await click(page, 'middleOf("middle", rigs[1])');
+    await click(page, 'middleOf("base", rigs[2])');
+    expect(await page.evaluate("selections.map(({ value }) => value.nodes)")).toEqual([
+      undefined,
+      ["middle"],
+      ["base"],
+    ]);
+    await eventually(() => colorAt(page, "view.toPixels([1, 0.5, 0])")).toEqual(ACCENT);
+
+    const grabbed = await page.evaluate('middleOf("middle", rigs[1])');
+    const goal = [grabbed[0] - 40, grabbed[1] + 30];
+    await drag(page, grabbed, goal, false);
+    // The point that follows the pointer is on the surface, a radius away from the bone's middle.
+    expectNear(await page.evaluate('middleOf("middle", rigs[1])'), goal, 12);
+    const after = await tops();
+    expect([after[0], after[2]]).toEqual([before[0], before[2]]);
+    await page.keyboard.press("Escape");
+    await page.mouse.up();
+
+    await workOf(page, "");
+    await workOf(page, 'rigs[2].node("base").set({ position: [0, 0, 1.6] })');
+    const onTrail = "view.toPixels([4, 0, 0.8], rigs[2])";
+    const around = `[-1, 0, 1].map((down) => gl.colorAt([${onTrail}[0], ${onTrail}[1] + down]))`;
+    expect(await page.evaluate(around)).toContainEqual(ACCENT);
+  });
+
+  test("disposing of one rig, even during a drag, takes it out and leaves the rest", async () => {
+    const page = await pageWith(`
+      window.rigs = [createPost("y", "m", 1), createPost("y", "m", 1)];
+      show([rigs[0], { rig: rigs[1], position: [2, 0, 0], selection }], { grid: false });`);
+    const [first, second] = await page.evaluate('rigs.map((rig) => middleOf("middle", rig))');
+    const held = await page.evaluate("gl.held.size");
+    await drag(page, first, [first[0] + 6, first[1]], false);
+    await page.evaluate("rigs[0].dispose()");
+    await page.mouse.up();
+    await eventually(() => colorAt(page, `[${first}]`)).toEqual(CLEAR);
+    expect(await page.evaluate("gl.held.size")).toBe(held / 2);
+    await page.mouse.click(...second);
+    expect(await page.evaluate("selection.value.nodes")).toEqual(["middle"]);
+    await page.evaluate("view.resetCamera()");
+    expect(await page.evaluate("view.toPixels([2, 0.5, 0])[0]")).toBeCloseTo(250, 0);
+    await page.evaluate("rigs[1].dispose()");
+    expect(await page.evaluate("[gl.held.size, gl.context.isContextLost()]")).toEqual([0, true]);
+  });
+
+  test("the user's objects are framed, drawn again on request, and never changed or disposed of", async () => {
+    const page = await pageWith(`
+      window.rig = createPost("z", "m", 1);
+      window.box = createBox(0.4);
+      window.shelf = new Group().translateX(2).add(box);
+      window.events = [];
+      for (const owner of [box, box.geometry, box.material])
+        for (const type of ["added", "removed", "dispose"]) owner.addEventListener(type, () => events.push(type));
+      show([rig, box], { grid: false, selection });`);
+    expect(await colorAt(page, "view.toPixels([2, 0, 0])")).toEqual(GREEN);
+    await expectAllInView(page);
+    expect(await workOf(page, "box.position.z = 9")).toEqual([0, 0]);
+    expect((await workOf(page, "view.redraw(), view.redraw()"))[0]).toBe(2);
+    expect(await colorAt(page, "view.toPixels([2, 0, 9])")).toEqual(GREEN);
+    await expectAllInView(page);
+
+    // The box now encloses the upper bone, which a click reaches only if the box is transparent.
+    await workOf(page, "box.position.set(-2, 0, 0.75), view.redraw(), view.resetCamera()");
+    await click(page, 'middleOf("middle")');
+    expect(await page.evaluate("selection.value")).toEqual({});
+    await page.evaluate("box.material.transparent = true");
+    await click(page, 'middleOf("middle")');
+    expect(await page.evaluate("selection.value.nodes")).toEqual(["middle"]);
+
+    await workOf(page, "rig.dispose()");
+    expect(await colorAt(page, "view.toPixels([0, 0, 0.75])")).toEqual(GREEN);
+    await page.evaluate("view.dispose()");
+    expect(await page.evaluate("[events, box.parent === shelf, box.castShadow]")).toEqual([[], true, false]);
+  });
+
+  test("the camera follows rigs that all travel, and stays put where something else does", async () => {
+    const page = await pageWith(`
+      window.rigs = [await lib.parseRig(files.walker), await lib.parseRig(files.walker)];
+      window.pair = [rigs[0], { rig: rigs[1], position: [120, 0, 0] }];`);
+    const shiftOfOrigin = async (shown) => {
+      await page.evaluate(
+        `window.view?.dispose(), rigs.forEach((rig) => rig.time.set(0)), show(${shown}, { grid: false })`,
+      );
+      const [before] = await page.evaluate("view.toPixels([0, 0, 0])");
+      await page.evaluate("rigs.forEach((rig) => rig.time.set(rig.timeline$.value.end))");
+      await expectAllInView(page);
+      return Math.abs((await page.evaluate("view.toPixels([0, 0, 0])"))[0] - before);
+    };
+    expect(await shiftOfOrigin("pair")).toBeGreaterThan(100);
+    expect(await shiftOfOrigin("[...pair, createBox(30)]")).toBeLessThan(10);
+  });
+
+  test("a bad list gets one clear error", async () => {
+    const page = await pageWith('window.rig = createPost("y", "m", 1), window.other = createPost("y", "m", 1)');
+    const errors = {
+      "show([])": "the list of things to show is empty",
+      'show([rig, "arm"])': 'item 1 of the view must be a rig, { rig, …options } or a three.js object, not "arm"',
+      "show([{ rig, width: 9 }])": 'item 0 of the view has no field "width"',
+      "show([{ rig, scale: 0 }])": "the scale of item 0 of the view must be more than 0, not 0",
+      'show([{ rig, trails: { nodes: ["tip"] } }])': 'there is no node "tip"',
+      "show([rig, other], { selection })": "with several rigs, give selection to one of them: { rig, selection }",
+      "show([rig, other], { body: lib.thickBones3d(rig) })": "the body belongs to another rig",
+      "show(rig, { grid: false }), view.toPixels([0, 0, 0], other)": "that rig is not in this view",
+    };
+    for (const [call, message] of Object.entries(errors)) await expect(page.evaluate(call)).rejects.toThrow(message);
+  });
+
+  test("without WebGL each rig is a flat figure, which still selects", async () => {
     const page = await viewOf("walker", {}, () => (HTMLCanvasElement.prototype.getContext = () => null));
     await page.getByRole("button", { name: "Head_End" }).click();
     expect(await page.evaluate("[view.is3d, selection.value.nodes]")).toEqual([false, ["Head_End"]]);
-    expect(await page.locator("body > div .body path").count()).toBeGreaterThan(3);
+    expect(await page.locator(".body path").count()).toBeGreaterThan(3);
+    await page.evaluate('view.remove(), show([rig, createPost("z", "m", 1), createBox(1)])');
+    expect(await page.locator("svg").count()).toBe(2);
+    await page.evaluate("rig.dispose()");
+    expect(await page.locator("svg").count()).toBe(1);
   });
 
   test("Skinning shows how much volume each surface keeps", async () => {

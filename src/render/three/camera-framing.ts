@@ -1,83 +1,124 @@
-import type { Limb } from "../../anatomy/limbs.js";
+import { transformDirection } from "../../math/transform.js";
 import {
   across,
   add,
   boxOf,
   distance,
   magnitude,
+  scaled,
   subtract,
-  vertexAt,
   withLength,
   ZERO,
   type Vec3,
 } from "../../math/vector.js";
-import { viewPlane } from "../../math/view.js";
-import type { Rig } from "../../rig/rig.js";
-import { boneIn } from "../../runtime/bone-pose.js";
+import { viewPlane, type Axis } from "../../math/view.js";
+import type { RigNode } from "../../rig/node.js";
 import type { Pose } from "../../runtime/pose.js";
-import { limbsOf } from "../../runtime/rest-limbs.js";
-import type { SceneContents } from "../../scene/contents.js";
+import { sampleTimeline } from "../../scene/bounds.js";
 import { fitCamera, type CameraFit } from "../../scene/camera-fit.js";
 import { groundUnder } from "../../scene/environment.js";
-import { boundingPoints, sampleTimeline } from "../../scene/bounds.js";
-import { deforms } from "../../skin/posed-mesh.js";
+import type { RigView } from "./rig-view.js";
+import type { UserObjects } from "./user-objects.js";
 
-/** How far the rig may stray, in its own sizes, before the camera goes along. */
+/** The room to leave around what is shown, as a fraction of its extent. */
+const MARGIN = 0.15;
+/** How far a rig may stray before the camera follows it, as a fraction of the size of what is shown. */
 const LEEWAY = 0.06;
 
-/** Where the camera looks: at all that a rig does, going along with it where it travels. */
+/**
+ * Decides what the camera frames. It follows a lone rig, and rigs that all travel. If anything in the view stays put,
+ * the camera does too, and frames the whole path of each rig.
+ */
 export class CameraFraming {
-  readonly framing: CameraFit;
+  readonly fit: CameraFit;
+  /** The default height of the ground. */
   readonly ground: number;
-  /** The hips, or else the root. */
-  private readonly anchor: number;
-  private readonly limbs: readonly Limb[];
-  private readonly up: Vec3;
-  private readonly isRigid: boolean;
-  private followed: Vec3;
+  /** Empty where the camera stays put. */
+  private readonly followed = new Map<RigView, RigTracker>();
+
+  constructor(views: readonly RigView[], objects: UserObjects, up: Axis, aspect: number) {
+    const trackers = views.map((view) => new RigTracker(view, viewPlane("front", up).up));
+    const sweeps = trackers.map((tracker) => tracker.sweep());
+    const follows = objects.objects.length === 0 && (views.length === 1 || sweeps.every(({ travels }) => travels));
+    if (follows) views.forEach((view, i) => this.followed.set(view, trackers[i]));
+    const points = [
+      ...sweeps.flatMap(({ inPlace, whole }) => (follows ? inPlace : whole)),
+      ...objects.boundingPoints(),
+    ];
+    this.fit = fitCamera(points, up, aspect, MARGIN);
+    this.ground = groundUnder(points, up, distance(...boxOf(points)));
+  }
+
+  /** How far the camera should move now, level with the ground, to keep up with these rigs. Null for not at all. */
+  follow(views: readonly RigView[]): Vec3 | null {
+    const steps = views.flatMap((view) => {
+      const tracker = this.followed.get(view);
+      return tracker ? [tracker.catchUp(LEEWAY * this.fit.size)] : [];
+    });
+    const total = steps.reduce(add, ZERO);
+    return magnitude(total) > 0 ? scaled(total, 1 / steps.length) : null;
+  }
+}
+
+/** Points in the view's world that span all that a rig does over its timeline. */
+interface Sweep {
+  readonly whole: readonly Vec3[];
+  /** The same without the rig's travel, as a camera that follows it sees them. */
+  readonly inPlace: readonly Vec3[];
+  /** Whether it covers more ground than its own size. */
+  readonly travels: boolean;
+}
+
+/** Measures one rig's travel over the ground, in the view's world. */
+class RigTracker {
+  private anchor: RigNode;
+  /** The anchor's position, as far as the camera has followed it. */
+  private followedTo: Vec3;
 
   constructor(
-    private readonly rig: Rig,
-    { meshes, body }: SceneContents,
-    aspect: number,
+    private readonly view: RigView,
+    private readonly up: Vec3,
   ) {
-    const { model, pose } = rig.core;
-    this.limbs = limbsOf(model);
-    this.anchor = model.bones[this.limbs[0]?.bone]?.joint ?? 0;
-    this.up = viewPlane("front", rig.up).up;
-    this.followed = this.anchorIn(pose);
-    const look = (own: Pose): Vec3[] => {
-      const shift = subtract(this.followed, this.anchorIn(own));
-      return boundingPoints(own, meshes.length > 0).map((point) => add(point, shift));
+    this.anchor = view.bounds.anchor;
+    this.followedTo = this.anchorIn(view.rig.core.pose);
+  }
+
+  sweep(): Sweep {
+    const { view } = this;
+    const toView = (points: Vec3[]): Vec3[] => points.map((point) => view.pointToView(point));
+    const samples = [
+      { points: toView(view.bounds.exact()), shift: ZERO },
+      ...sampleTimeline(view.rig, (pose) => ({
+        points: toView(view.bounds.inPose(pose)),
+        shift: subtract(this.followedTo, this.anchorIn(pose)),
+      })),
+    ];
+    const size = magnitude(transformDirection(view.settings.matrix, [view.bounds.size, 0, 0]));
+    return {
+      whole: samples.flatMap(({ points }) => points),
+      inPlace: samples.flatMap(({ points, shift }) => points.map((point) => add(point, shift))),
+      travels: distance(...boxOf(samples.map(({ shift }) => shift))) > size,
     };
-    const flesh = body?.buffers().primitives[0].positions ?? [];
-    const seen = [
-      look(pose),
-      ...sampleTimeline(rig, look),
-      Array.from({ length: flesh.length / 3 }, (_, i) => vertexAt(flesh, i)),
-    ].flat();
-    this.ground = groundUnder(seen, rig.up, distance(...boxOf(seen)));
-    this.framing = fitCamera(seen, rig.up, aspect, 0.15);
-    this.isRigid = meshes.length > 0 && !meshes.some(({ index }) => deforms(model, index));
   }
 
-  /** How far the camera is to move now, level with the ground. */
-  follow(): Vec3 {
-    const strayed = subtract(this.anchorIn(this.rig.core.pose), this.followed);
-    const excess = magnitude(strayed) - LEEWAY * this.framing.size;
-    if (excess < 1e-6 * this.framing.size) return ZERO;
-    this.followed = add(this.followed, withLength(strayed, excess));
-    return withLength(strayed, excess);
-  }
-
-  /** What should be in the picture now. A skin's joints stand for it, since they cost nothing. */
-  boundingPoints(): Vec3[] {
-    const { pose } = this.rig.core;
-    if (this.isRigid) return boundingPoints(pose, true);
-    return this.limbs.map(({ bone }) => boneIn(pose, bone)).flatMap(({ head, tail }) => [head, tail]);
+  /** The step that brings the camera back to within `leeway` of the rig. */
+  catchUp(leeway: number): Vec3 {
+    const { pose } = this.view.rig.core;
+    if (this.anchor.index < 0) {
+      // The anchor was removed from the tree. Another takes over from where it is, so that the camera does not jump.
+      this.anchor = this.view.bounds.anchor;
+      this.followedTo = this.anchorIn(pose);
+    }
+    const strayed = subtract(this.anchorIn(pose), this.followedTo);
+    const excess = magnitude(strayed) - leeway;
+    // The last step leaves a rounding error, which must not count as movement.
+    if (excess < 1e-5 * leeway) return ZERO;
+    const step = withLength(strayed, excess);
+    this.followedTo = add(this.followedTo, step);
+    return step;
   }
 
   private anchorIn(pose: Pose): Vec3 {
-    return across(pose.world(this.anchor).position, this.up);
+    return across(this.view.pointToView(pose.world(this.anchor.index).position), this.up);
   }
 }

@@ -1,161 +1,100 @@
-import {
-  BufferAttribute,
-  BufferGeometry,
-  DirectionalLight,
-  HemisphereLight,
-  LineBasicMaterial,
-  LineSegments,
-  Mesh,
-  PerspectiveCamera,
-  PlaneGeometry,
-  Raycaster,
-  Scene,
-  ShadowMaterial,
-  Vector2,
-  Vector3,
-  type Material,
-  type WebGLRenderer,
-} from "three";
+import { PerspectiveCamera, Raycaster, Scene, Vector2, Vector3, type WebGLRenderer } from "three";
 import { OrbitControls } from "three/addons/controls/OrbitControls.js";
-import { across, add, clamp, scaled, subtract, ZERO, type Vec2, type Vec3 } from "../../math/vector.js";
+import { add, scaled, subtract, type Vec2, type Vec3 } from "../../math/vector.js";
 import { viewPlane, type Axis } from "../../math/view.js";
 import { distanceToSee, FIELD_OF_VIEW, fitCamera, type CameraFit } from "../../scene/camera-fit.js";
-import { gridLines, lightDirection } from "../../scene/environment.js";
 import type { CameraState } from "./camera-state.js";
+import { LightsAndGround } from "./lights-and-ground.js";
 
-/** Room for the flesh round the joints that are kept in the picture. */
+/** The room to leave around the points that are kept in the picture. They may be joints, with a body around them. */
 const MARGIN = 0.13;
 
-/** The camera with its orbit, the lights and the ground: all of a scene but the rig. */
+/** The renderer, the camera with its orbit controls, and a lit scene for the models to go in. */
 export class Viewport {
   readonly scene = new Scene();
   readonly camera: PerspectiveCamera;
   readonly orbit: OrbitControls;
-  private readonly up: Vec3;
-  private readonly sun = new DirectionalLight(0xffffff, 1.9);
-  private readonly lamp = new DirectionalLight(0xffffff, 0.6);
-  private readonly grid = new LineSegments(
-    new BufferGeometry(),
-    new LineBasicMaterial({ vertexColors: true, transparent: true, depthWrite: false }),
-  );
-  private readonly floor = new Mesh(new PlaneGeometry(), new ShadowMaterial({ opacity: 0.2, depthWrite: false }));
-  /** Of the model, as far as the camera has followed it. */
-  private centre: Vec3;
-  private distance: number;
-  private edges: CameraFit["edges"];
+  private readonly lightsAndGround: LightsAndGround;
   /** Once the user has moved the camera, it no longer backs away by itself. */
-  private isHandled = false;
+  private isMovedByUser = false;
 
-  /** With a `ground` of null there is no grid and no shadow. */
+  /**
+   * `home` is where the camera is until the user moves it. `ground` is the ground's height, or null for no grid and no
+   * shadows.
+   */
   constructor(
     private readonly renderer: WebGLRenderer,
-    private readonly framing: CameraFit,
     private readonly upAxis: Axis,
-    private readonly ground: number | null,
+    private home: CameraFit,
+    private ground: number | null,
   ) {
-    const { size, distance } = framing;
     const { x: width, y: height } = renderer.getSize(new Vector2());
-    const { scene, sun, lamp, floor } = this;
-    ({ centre: this.centre, distance: this.distance, edges: this.edges } = framing);
-    this.up = viewPlane("front", upAxis).up;
-    this.camera = new PerspectiveCamera(FIELD_OF_VIEW, width / height, size / 50, 60 * distance);
-    this.camera.up.set(...this.up);
-    this.orbit = Object.assign(new OrbitControls(this.camera, renderer.domElement), {
-      minDistance: size / 10,
-      maxDistance: 20 * distance,
-    });
+    renderer.shadowMap.enabled = ground !== null;
+    this.camera = new PerspectiveCamera(FIELD_OF_VIEW, width / height);
+    this.camera.up.set(...viewPlane("front", upAxis).up);
+    this.orbit = new OrbitControls(this.camera, renderer.domElement);
     this.orbit.listenToKeyEvents(renderer.domElement);
-    this.orbit.addEventListener("start", () => (this.isHandled = true));
-
-    const sky = new HemisphereLight(0xffffff, 0x8b8f99, 1.15);
-    sky.position.set(...this.up);
-    scene.add(sky, sun, sun.target, lamp, lamp.target);
-    renderer.shadowMap.enabled = sun.castShadow = floor.receiveShadow = ground !== null;
-    Object.assign(sun.shadow.camera, {
-      left: -size,
-      right: size,
-      top: size,
-      bottom: -size,
-      near: size / 10,
-      far: 8 * size,
-    });
-    sun.shadow.mapSize.setScalar(1024);
-    floor.scale.setScalar(6 * size);
-    floor.quaternion.setFromUnitVectors(new Vector3(0, 0, 1), new Vector3(...this.up));
-    if (ground !== null) scene.add(Object.assign(this.grid, { frustumCulled: false }), floor);
+    this.orbit.addEventListener("start", () => (this.isMovedByUser = true));
+    this.lightsAndGround = new LightsAndGround(upAxis);
+    this.scene.add(this.lightsAndGround.root);
     this.resetCamera();
   }
 
-  resetCamera(): void {
-    this.isHandled = false;
-    this.orbit.target.set(...this.centre);
-    this.camera.position.set(...add(this.centre, scaled(this.framing.plane.toward, this.distance)));
-    this.move(ZERO);
+  /** Puts the camera in its home position, or in a new one. */
+  resetCamera(home = this.home, ground = this.ground): void {
+    const { centre, plane, size, distance } = home;
+    [this.home, this.ground, this.isMovedByUser] = [home, ground, false];
+    Object.assign(this.orbit, { minDistance: size / 10, maxDistance: 20 * distance });
+    Object.assign(this.camera, { near: size / 50, far: 60 * distance }).updateProjectionMatrix();
+    this.orbit.target.set(...centre);
+    this.camera.position.set(...add(centre, scaled(plane.toward, distance)));
+    this.orbit.update();
+    this.lightsAndGround.cover(home, ground);
   }
 
-  /** Null until the user has moved the camera. It is from the model's centre, which may have travelled. */
-  get handled(): CameraState | null {
+  /** Null until the user has moved the camera. */
+  saveCamera(): CameraState | null {
     const [position, target] = [this.camera.position, this.orbit.target].map((point) =>
-      subtract(point.toArray(), this.centre),
+      subtract(point.toArray(), this.home.centre),
     );
-    return this.isHandled ? { position, target } : null;
+    return this.isMovedByUser ? { position, target } : null;
   }
 
-  restore({ position, target }: CameraState): void {
-    this.isHandled = true;
-    this.camera.position.set(...add(this.centre, position));
-    this.orbit.target.set(...add(this.centre, target));
+  restoreCamera({ position, target }: CameraState): void {
+    this.isMovedByUser = true;
+    this.camera.position.set(...add(this.home.centre, position));
+    this.orbit.target.set(...add(this.home.centre, target));
     this.orbit.update();
   }
 
-  /** Widens the picture until the points are in it, with all that was before. It never narrows, so it does not pump. */
-  takeIn(points: readonly Vec3[]): void {
-    const { orbit, camera, framing, centre } = this;
-    if (this.isHandled || distanceToSee(points, centre, framing.plane, camera.aspect, MARGIN) <= this.distance) return;
-    const wider = fitCamera(
-      [...points, ...this.edges.map((edge) => add(centre, edge))],
-      this.upAxis,
-      camera.aspect,
-      MARGIN + 0.02,
-    );
-    this.edges = wider.edges;
-    this.distance = clamp(wider.distance, this.distance, orbit.maxDistance);
-    this.centre = wider.centre;
-    this.resetCamera();
+  /** Backs away until the points are in the picture too. It never moves closer, since zooming in and out distracts. */
+  keepInView(points: readonly Vec3[]): void {
+    const { centre, plane, distance, size, edges } = this.home;
+    const { aspect } = this.camera;
+    if (this.isMovedByUser || distanceToSee(points, centre, plane, aspect, MARGIN) <= distance) return;
+    const wider = fitCamera([...points, ...edges.map((edge) => add(centre, edge))], this.upAxis, aspect, MARGIN + 0.02);
+    this.resetCamera({
+      ...wider,
+      distance: Math.max(distance, wider.distance),
+      // The grid's spacing follows from the size, and should not change for a limb that reaches a little farther.
+      size: wider.size > 1.5 * size ? wider.size : size,
+    });
   }
 
-  /** Moves the camera, the sun and the patch of grid. */
-  move(by: Vec3): void {
-    const { framing, up, upAxis, ground, sun } = this;
-    const centre = (this.centre = add(this.centre, by));
+  /** Moves the camera, its home, the lights and the ground together. */
+  pan(by: Vec3): void {
+    this.home = { ...this.home, centre: add(this.home.centre, by) };
     for (const point of [this.orbit.target, this.camera.position]) point.add(new Vector3(...by));
     this.orbit.update();
-    sun.target.position.set(...centre);
-    sun.position.set(...add(centre, scaled(lightDirection(framing.plane, upAxis), 3 * framing.size)));
-    if (ground === null) return;
-    this.floor.position.set(...add(across(centre, up), scaled(up, ground)));
-    const lines = gridLines(centre, upAxis, ground, framing.size);
-    const attributes = {
-      position: lines.flatMap(({ ends }) => ends.flat()),
-      color: lines.flatMap(({ strength }) => [0, 1].flatMap(() => [0.2, 0.22, 0.26, 0.45 * strength])),
-    };
-    for (const [name, values] of Object.entries(attributes)) {
-      const { geometry } = this.grid;
-      if (!geometry.hasAttribute(name))
-        geometry.setAttribute(
-          name,
-          new BufferAttribute(new Float32Array(values.length), values.length / lines.length / 2),
-        );
-      Object.assign(geometry.attributes[name], { needsUpdate: true }).array.set(values);
-    }
+    this.lightsAndGround.cover(this.home, this.ground);
   }
 
   draw(): void {
-    this.lamp.position.copy(this.camera.position);
-    this.lamp.target.position.copy(this.orbit.target);
+    this.lightsAndGround.aimHeadlight(this.camera.position, this.orbit.target);
     this.renderer.render(this.scene, this.camera);
   }
 
+  /** The ray from the camera through the pointer. */
   rayAt({ clientX, clientY }: PointerEvent): Raycaster {
     const { left, top, width, height } = this.renderer.domElement.getBoundingClientRect();
     const raycaster = new Raycaster();
@@ -174,15 +113,13 @@ export class Viewport {
     return [((1 + x) * width) / 2, ((1 - y) * height) / 2];
   }
 
-  /** Frees all that is in the scene, and gives the WebGL context back: a page may have only a few. */
+  /**
+   * Gives the WebGL context back, since a page may have only a few. That also frees the GPU's copies of the user's
+   * objects, without disposing of the objects.
+   */
   dispose(): void {
     this.orbit.dispose();
-    this.scene.traverse((object) => {
-      const { geometry, material } = object as { geometry?: BufferGeometry; material?: Material };
-      geometry?.dispose();
-      material?.dispose();
-    });
-    this.sun.dispose();
+    this.lightsAndGround.dispose();
     this.renderer.dispose();
     this.renderer.forceContextLoss();
   }

@@ -1,31 +1,46 @@
-import { BufferAttribute, BufferGeometry, DynamicDrawUsage, type Object3D, type Raycaster } from "three";
+import { BufferAttribute, BufferGeometry, DynamicDrawUsage, type Material, type Object3D, type Raycaster } from "three";
 import type { Primitive } from "../../../description/mesh-description.js";
 import type { Vec3 } from "../../../math/vector.js";
+import type { RigNode } from "../../../rig/node.js";
 import type { AnyStream } from "../../../stream/stream.js";
 
-/** A point on the model, and the node that it moves with. */
+/** Where a ray meets a rig. */
 export interface PickHit {
-  readonly node: number;
-  /** The node to select for it. */
-  readonly joint: number;
+  /** The node that the point moves with. */
+  readonly node: RigNode;
+  /** The node that a click there selects. */
+  readonly joint: RigNode;
+  /** In the view's world. */
   readonly point: Vec3;
+  /** From the ray's origin, in the view's unit. */
   readonly distance: number;
+  /** Whether it is drawn over everything else, so that it is picked even behind something nearer. */
+  readonly isOnTop: boolean;
 }
 
-/** One thing in the scene that follows the rig. */
+/** A three.js object that shows one aspect of a rig, and keeps up with it. */
 export interface Drawable {
   readonly object: Object3D;
-  /** What it shows beyond the rig's pose. */
+  /** The streams that change its look, apart from the rig's pose. */
   readonly sources?: readonly AnyStream[];
-  /** `hasMoved` is whether any node has. Returns whether it looks different. */
+  /** Brings the object up to date, and returns whether it looks different. `hasMoved` says whether any node has moved. */
   update(hasMoved: boolean): boolean;
+  /** The ray is in the view's world. */
   pick?(raycaster: Raycaster): PickHit | null;
-  /** Frees what the geometries and materials under `object` do not cover. */
-  dispose?(): void;
+  /** Frees all that it has made. */
+  dispose(): void;
 }
 
-/** It uses the primitive's arrays in place. */
-export function geometryOf({ positions, normals, uvs, colors, indices }: Primitive, changes: boolean): BufferGeometry {
+export function disposeMesh({ geometry, material }: { geometry: BufferGeometry; material: Material }): void {
+  geometry.dispose();
+  material.dispose();
+}
+
+/** A geometry that shares the primitive's arrays. `isDynamic` says that its positions and normals will change. */
+export function geometryOf(
+  { positions, normals, uvs, colors, indices }: Primitive,
+  isDynamic: boolean,
+): BufferGeometry {
   const geometry = new BufferGeometry();
   const attributes = [
     ["position", positions, 3],
@@ -36,7 +51,7 @@ export function geometryOf({ positions, normals, uvs, colors, indices }: Primiti
   for (const [name, array, width] of attributes) {
     const attribute = array && new BufferAttribute(array, width);
     if (attribute)
-      geometry.setAttribute(name, changes && width === 3 ? attribute.setUsage(DynamicDrawUsage) : attribute);
+      geometry.setAttribute(name, isDynamic && width === 3 ? attribute.setUsage(DynamicDrawUsage) : attribute);
   }
   return indices ? geometry.setIndex(new BufferAttribute(indices, 1)) : geometry;
 }
@@ -52,7 +67,7 @@ export function uploadVertices(geometry: BufferGeometry, runs: readonly { start:
   geometry.boundingSphere = null;
 }
 
-/** Its bounds would have to be found again on every frame, so it is never culled or sorted by them. */
+/** Makes an object cast a shadow. It also turns culling off, which would need new bounds on every frame. */
 export function castingShadow<T extends Object3D>(object: T): T {
   return Object.assign(object, { castShadow: true, frustumCulled: false });
 }

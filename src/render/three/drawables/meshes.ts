@@ -20,10 +20,10 @@ import { withoutSubdivision } from "../../../skin/subdivided.js";
 import { Derived } from "../../../stream/derive.js";
 import { input } from "../../../stream/input.js";
 import { sameData } from "../../../stream/same-data.js";
-import { geometryOf, castingShadow, uploadVertices, type Drawable } from "./drawable.js";
+import { geometryOf, castingShadow, disposeMesh, uploadVertices, type Drawable } from "./drawable.js";
 import type { Textures } from "./textures.js";
 
-/** With no surroundings to mirror, real metal would be black. */
+/** The scene has no environment map to reflect, so a fully metallic surface would be black. */
 const MAX_METALNESS = 0.25;
 
 /** One node's mesh. A rigid one is moved by the GPU, and shares its geometry with other nodes that have that mesh. */
@@ -37,12 +37,14 @@ export function meshDrawable(
   const posed = deforms(rig.core.model, node.index) ? posedMesh(rig, node.name, { skinning }) : null;
   const object = Object.assign(new Group(), { matrixAutoUpdate: false });
   const texturesLoaded = input(0);
+  let isDisposed = false;
   const parts = (posed?.buffers() ?? node.mesh!).primitives.map((primitive) => {
     if (!shared.has(primitive)) shared.set(primitive, geometryOf(primitive, posed !== null));
     const part = castingShadow(objectFor(rig, node, primitive, shared.get(primitive)!));
     const { texture } = materialOf(rig, node, primitive);
     if (texture !== undefined && primitive.uvs) {
-      textures.load(texture, (map) => {
+      textures.load(rig.textures[texture], texture, (map) => {
+        if (isDisposed) return;
         Object.assign(part.material, { map, needsUpdate: true });
         texturesLoaded.set(texturesLoaded.value + 1);
       });
@@ -56,7 +58,9 @@ export function meshDrawable(
     (values) => values,
     sameData,
   );
+  // The values that were last drawn.
   let [look, revision]: unknown[] = [];
+  // For each primitive that has been picked, the joint with the most weight on each vertex.
   let owners: Uint32Array[] | undefined;
 
   return {
@@ -88,10 +92,17 @@ export function meshDrawable(
       const { a, b, c } = hit.face!;
       const shares = hit.barycoord!.toArray();
       const corner = [a, b, c][shares.indexOf(Math.max(...shares))];
-      const { index } = isSkinned ? rig.node(node.skin.joints[owners![place][corner]]) : node;
-      return { node: index, joint: index, point: hit.point.toArray(), distance: hit.distance };
+      const owner = isSkinned ? rig.node(node.skin.joints[owners![place][corner]]) : node;
+      return { node: owner, joint: owner, point: hit.point.toArray(), distance: hit.distance, isOnTop: false };
     },
-    dispose: () => posed?.dispose(),
+    dispose() {
+      isDisposed = true;
+      posed?.dispose();
+      for (const { part } of parts) {
+        part.material.map?.dispose();
+        disposeMesh(part);
+      }
+    },
   };
 }
 
@@ -102,11 +113,11 @@ type Part =
 
 function objectFor(rig: Rig, node: RigNode, primitive: Primitive, geometry: BufferGeometry): Part {
   const { alphaMode, metallic = 0, roughness = 0.8 } = materialOf(rig, node, primitive);
-  const isClear = alphaMode === "blend";
+  const isTransparent = alphaMode === "blend";
   const shared = {
     vertexColors: primitive.colors !== undefined,
-    transparent: isClear,
-    depthWrite: !isClear,
+    transparent: isTransparent,
+    depthWrite: !isTransparent,
     alphaTest: alphaMode === "mask" ? 0.5 : 0,
   };
   if (primitive.mode === "lines") return new LineSegments(geometry, new LineBasicMaterial(shared));

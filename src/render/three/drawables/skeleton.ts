@@ -1,9 +1,9 @@
 import { Mesh, MeshStandardMaterial } from "three";
 import type { Rig } from "../../../rig/rig.js";
 import { boneOfCorner, skeletonMesh } from "../../../scene/skeleton-mesh.js";
-import { geometryOf, castingShadow, uploadVertices, type Drawable } from "./drawable.js";
+import { geometryOf, castingShadow, disposeMesh, uploadVertices, type Drawable } from "./drawable.js";
 
-/** Bones and points, drawn over the flesh that they lie in. */
+/** Bones and points. They lie inside the body or the skin, so they are drawn over everything else. */
 export function skeletonDrawable(rig: Rig, size: number): Drawable {
   const shown = skeletonMesh(rig.core.pose, size);
   const object = castingShadow(
@@ -27,7 +27,9 @@ export function skeletonDrawable(rig: Rig, size: number): Drawable {
     pick(raycaster) {
       const [hit] = raycaster.intersectObject(object);
       const bone = hit && rig.bones.at(boneOfCorner(hit.face!.a));
-      return bone ? { node: bone.node.index, joint: bone.joint.index, point: hit.point.toArray(), distance: 0 } : null;
+      if (!bone) return null;
+      return { node: bone.node, joint: bone.joint, point: hit.point.toArray(), distance: hit.distance, isOnTop: true };
     },
+    dispose: () => disposeMesh(object),
   };
 }

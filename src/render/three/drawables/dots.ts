@@ -1,13 +1,13 @@
 import { Group, Mesh, MeshBasicMaterial, SphereGeometry } from "three";
 import type { Vec3 } from "../../../math/vector.js";
 import { sameData } from "../../../stream/same-data.js";
-import type { AnyStream } from "../../../stream/stream.js";
-import type { Drawable } from "./drawable.js";
+import type { Stream } from "../../../stream/stream.js";
+import { disposeMesh, type Drawable } from "./drawable.js";
 
-/** A dot on each of some points, over everything else. */
-export function markerDrawable(
-  source: AnyStream,
-  pointsNow: () => readonly Vec3[],
+/** A dot for each item of a list, drawn over everything else. `pointOf` is asked again on every update. */
+export function dotsDrawable<T>(
+  items$: Stream<readonly T[]>,
+  pointOf: (item: T) => Vec3,
   color: string,
   radius: number,
 ): Drawable {
@@ -20,16 +20,15 @@ export function markerDrawable(
   let shown: readonly Vec3[] = [];
   return {
     object,
-    sources: [source],
+    sources: [items$],
     update() {
-      const points = pointsNow();
+      const points = items$.value.map(pointOf);
       if (sameData(points, shown)) return false;
       shown = points;
       object.clear();
-      for (const point of points)
-        object.add(ball.clone().translateX(point[0]).translateY(point[1]).translateZ(point[2]));
+      for (const [x, y, z] of points) object.add(ball.clone().translateX(x).translateY(y).translateZ(z));
       return true;
     },
-    dispose: () => [ball.geometry, ball.material].forEach((resource) => resource.dispose()),
+    dispose: () => disposeMesh(ball),
   };
 }

@@ -1,0 +1,45 @@
+import { Subscription } from "rxjs";
+import { thickBones } from "../../body/thick-bones.js";
+import { bestView } from "../../scene/bounds.js";
+import { endOf } from "../../stream/end-of.js";
+import { FONT, html } from "../dom/elements.js";
+import { live } from "../dom/live.js";
+import { figure } from "../svg/figure.js";
+import type { View3d } from "./view-element.js";
+import type { ViewSettings } from "./view-options.js";
+
+/** What stands in for the 3D view in a browser with no WebGL: a flat figure of each rig, side by side. */
+export function flatView({ rigs, objects, width, height, grid }: ViewSettings): View3d {
+  const subscription = new Subscription();
+  const row = html("div", { style: "display: flex" });
+  for (const { rig, contents, bones, selection, body: givenBody } of rigs) {
+    // The solid body that was made for the 3D view is of no use here.
+    if (contents.body !== givenBody) contents.body?.dispose();
+    const body = thickBones(rig, { view: bestView(rig) });
+    const picture = figure(body, {
+      width: width / rigs.length,
+      height,
+      grid: grid !== false,
+      parts: contents.meshes.length > 0,
+      skinning: contents.skinning,
+      bones,
+      selection,
+    });
+    row.append(picture);
+    subscription.add(() => (picture.dispose(), body.dispose()));
+    if (rigs.length > 1) subscription.add(endOf(rig.time).subscribe(() => picture.remove()));
+  }
+  const note = html(
+    "div",
+    { style: `font: 12px ${FONT}; opacity: 0.7` },
+    `This browser has no WebGL, so the picture is flat${objects.length > 0 ? " and shows only rigs" : ""}.`,
+  );
+  return Object.assign(live(html("div", { style: "max-width: 100%" }, row, note), subscription), {
+    is3d: false,
+    toPixels: () => null,
+    redraw() {},
+    resetCamera() {},
+    saveCamera: () => null,
+    toBlob: () => Promise.resolve(null),
+  });
+}

@@ -1,0 +1,58 @@
+import type { Limb } from "../../anatomy/limbs.js";
+import { boxOf, distance, vertexAt, type Vec3 } from "../../math/vector.js";
+import type { RigNode } from "../../rig/node.js";
+import type { Rig } from "../../rig/rig.js";
+import { boneIn } from "../../runtime/bone-pose.js";
+import type { Pose } from "../../runtime/pose.js";
+import { limbsOf } from "../../runtime/rest-limbs.js";
+import { boundingPoints, meshBoundingPoints } from "../../scene/bounds.js";
+import type { SceneContents } from "../../scene/contents.js";
+import { deforms } from "../../skin/posed-mesh.js";
+
+/** The room that a rig's picture takes up, as points in the rig's world. It is valid until the tree is edited. */
+export class RigBounds {
+  /** The node by which the rig's travel is measured: the hips, or else the root. */
+  readonly anchor: RigNode;
+  /** The diagonal of the rig's bounding box when this was made. */
+  readonly size: number;
+  private readonly limbs: readonly Limb[];
+  private readonly rigidMeshes: readonly RigNode[];
+
+  constructor(
+    private readonly rig: Rig,
+    private readonly contents: SceneContents,
+  ) {
+    const { model } = rig.core;
+    this.limbs = limbsOf(model);
+    this.anchor = rig.nodes[model.bones[this.limbs[0]?.bone]?.joint ?? 0];
+    this.rigidMeshes = contents.meshes.filter(({ index }) => !deforms(model, index));
+    this.size = distance(...boxOf(this.exact())) || 1;
+  }
+
+  /** In any pose of the rig. A body is known only in the live pose, so here its nodes stand for it. */
+  inPose(pose: Pose): Vec3[] {
+    const { meshes, body } = this.contents;
+    return [
+      ...(meshes.length > 0 ? boundingPoints(pose, true) : []),
+      ...(meshes.length === 0 || body ? boundingPoints(pose, false) : []),
+    ];
+  }
+
+  /** In the live pose, with the surface of the body. */
+  exact(): Vec3[] {
+    const surface = this.contents.body?.buffers().primitives[0].positions ?? [];
+    const vertices = Array.from({ length: surface.length / 3 }, (_, i) => vertexAt(surface, i));
+    return [...this.inPose(this.rig.core.pose), ...vertices];
+  }
+
+  /** In the live pose, and cheap enough for every frame: bones stand for a skin or a body. */
+  approximate(): Vec3[] {
+    const { rigidMeshes, limbs } = this;
+    const { pose } = this.rig.core;
+    if (!this.contents.body && rigidMeshes.length === this.contents.meshes.length) return this.inPose(pose);
+    return [
+      ...rigidMeshes.flatMap(({ index }) => meshBoundingPoints(pose, index)),
+      ...limbs.map(({ bone }) => boneIn(pose, bone)).flatMap(({ head, tail }) => [head, tail]),
+    ];
+  }
+}

@@ -1,0 +1,149 @@
+import { BehaviorSubject, merge, skip, switchMap, type Observable, type Subscription } from "rxjs";
+import { Group, Matrix4, Ray, type BufferGeometry, type Raycaster } from "three";
+import type { Primitive } from "../../description/mesh-description.js";
+import { transformPoint } from "../../math/transform.js";
+import type { Vec3 } from "../../math/vector.js";
+import type { Rig } from "../../rig/rig.js";
+import { contentsAfterEdit, type SceneContents } from "../../scene/contents.js";
+import { pointOf, targetHandles } from "../../scene/selection.js";
+import type { AnyStream } from "../../stream/stream.js";
+import { ACCENT } from "../svg/layers/layer.js";
+import { bodyDrawable } from "./drawables/body.js";
+import { dotsDrawable } from "./drawables/dots.js";
+import type { Drawable, PickHit } from "./drawables/drawable.js";
+import { meshDrawable } from "./drawables/meshes.js";
+import { skeletonDrawable } from "./drawables/skeleton.js";
+import { Textures } from "./drawables/textures.js";
+import { trailDrawable } from "./drawables/trails.js";
+import { RigBounds } from "./rig-bounds.js";
+import type { RigSettings } from "./view-options.js";
+
+const CONTACT_COLOR = "#e03131";
+/** The radius of the dot on a selected joint or a contact, as a fraction of the rig's size. */
+const DOT_RADIUS = 0.012;
+
+/** All that is made from one model of the rig, and made again when its tree is edited. */
+interface Build {
+  readonly contents: SceneContents;
+  readonly bounds: RigBounds;
+  readonly drawables: readonly Drawable[];
+  /** The world matrices that were last drawn. */
+  readonly matrices: Float64Array;
+}
+
+/** One rig's part of the scene. It follows the rig's pose, and edits of its tree. */
+export class RigView {
+  readonly rig: Rig;
+  /** Carries the rig's placement, so that all below it works in the rig's own world. */
+  readonly root = new Group();
+  /** Emits whenever the picture may be out of date. */
+  readonly changes$: Observable<unknown>;
+  private readonly textures = new Textures();
+  /** Trails are not part of a build, so that an edit of the tree does not erase them. */
+  private readonly trails: readonly Drawable[];
+  private readonly sources$ = new BehaviorSubject<readonly AnyStream[]>([]);
+  private readonly watchingTree: Subscription;
+  private build: Build;
+  private replaced: Build | null = null;
+  private isEdited = false;
+
+  constructor(readonly settings: RigSettings) {
+    const { rig, trails } = settings;
+    this.rig = rig;
+    this.root.matrixAutoUpdate = false;
+    this.root.matrix.fromArray(settings.matrix);
+    this.trails = trails ? [trailDrawable(rig, targetHandles(rig, trails), ACCENT)] : [];
+    this.build = this.buildFrom(settings.contents);
+    this.attachDrawables();
+    this.changes$ = merge(rig.core.model$, rig.core.changes$, this.sources$.pipe(switchMap((all) => merge(...all))));
+    // Building waits for the next frame, so that many edits cost one build. Until then the old one must not compute.
+    this.watchingTree = rig.core.model$.pipe(skip(1)).subscribe(() => {
+      this.isEdited = true;
+      this.sources$.next([]);
+    });
+  }
+
+  /** Call `followEdits` first. */
+  get bounds(): RigBounds {
+    return this.build.bounds;
+  }
+
+  /** Builds the rig's objects again if its tree has been edited, and returns whether it has. */
+  followEdits(): boolean {
+    if (!this.isEdited) return false;
+    const build = this.buildFrom(contentsAfterEdit(this.rig, this.settings, this.settings.contents));
+    this.disposeReplaced();
+    [this.replaced, this.build, this.isEdited] = [this.build, build, false];
+    this.attachDrawables();
+    return true;
+  }
+
+  /** Brings the objects up to date with the pose, and returns whether they look different. */
+  update(): boolean {
+    const [matrices, drawn] = [this.rig.worldMatrices(), this.build.matrices];
+    const hasMoved = matrices.some((value, i) => value !== drawn[i]);
+    drawn.set(matrices);
+    return this.drawables.map((drawable) => drawable.update(hasMoved)).includes(true) || hasMoved;
+  }
+
+  /** Call after drawing. By then the new build uses the old one's shaders, so they are not compiled again. */
+  disposeReplaced(): void {
+    if (!this.replaced) return;
+    this.disposeBuild(this.replaced);
+    this.replaced = null;
+    this.textures.keepOnly(this.rig.textures);
+  }
+
+  /** Where a ray in the view's world meets each of the rig's drawables. */
+  pick(raycaster: Raycaster): PickHit[] {
+    return this.drawables.flatMap((drawable) => drawable.pick?.(raycaster) ?? []);
+  }
+
+  pointToView(point: Vec3): Vec3 {
+    return transformPoint(this.settings.matrix, point);
+  }
+
+  rayFromView(ray: Ray): Ray {
+    return new Ray().copy(ray).applyMatrix4(new Matrix4().copy(this.root.matrix).invert());
+  }
+
+  dispose(): void {
+    this.watchingTree.unsubscribe();
+    this.sources$.next([]);
+    this.root.removeFromParent();
+    this.disposeReplaced();
+    this.disposeBuild(this.build);
+    for (const owner of [...this.trails, this.textures]) owner.dispose();
+  }
+
+  private get drawables(): Drawable[] {
+    return [...this.build.drawables, ...this.trails];
+  }
+
+  private attachDrawables(): void {
+    this.root.clear();
+    for (const { object } of this.drawables) this.root.add(object);
+    this.sources$.next(this.drawables.flatMap(({ sources = [] }) => sources));
+  }
+
+  private buildFrom(contents: SceneContents): Build {
+    const { rig, selection, contacts } = this.settings;
+    const bounds = new RigBounds(rig, contents);
+    const radius = DOT_RADIUS * bounds.size;
+    const geometries = new Map<Primitive, BufferGeometry>();
+    const drawables = contents.meshes.map((node) =>
+      meshDrawable(rig, node, contents.skinning, this.textures, geometries),
+    );
+    if (contents.body) drawables.push(bodyDrawable(contents.body));
+    if (contents.bones) drawables.push(skeletonDrawable(rig, bounds.size));
+    if (selection) drawables.push(dotsDrawable(targetHandles(rig, selection), pointOf, ACCENT, radius));
+    if (contacts) drawables.push(dotsDrawable(contacts, ({ point }) => point, CONTACT_COLOR, radius));
+    return { contents, bounds, drawables, matrices: new Float64Array(16 * rig.nodes.length).fill(NaN) };
+  }
+
+  private disposeBuild({ drawables, contents: { body } }: Build): void {
+    for (const drawable of drawables) drawable.dispose();
+    // A body that the user passed in is theirs to dispose of.
+    if (body !== this.settings.body) body?.dispose();
+  }
+}
