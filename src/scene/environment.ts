@@ -1,11 +1,25 @@
 // What surrounds the models in a shaded picture: the ground, its grid and the main light.
 
-import { add, boxOf, dot, scaled, withLength, type Vec3 } from "../math/vector.js";
+import { add, boxOf, distance, dot, scaled, withLength, type Vec3 } from "../math/vector.js";
 import { groundLevel, viewPlane, type Axis, type ViewPlane } from "../math/view.js";
 
 /** The height at which to draw the ground under these points. `size` is the diagonal of their bounding box. */
 export function groundUnder(points: readonly Vec3[], upAxis: Axis, size: number): number {
   return groundLevel(dot(boxOf(points)[0], viewPlane("front", upAxis).up), size);
+}
+
+/**
+ * The height of the ground for several models, each given as points. If one of them stands at 0 the ground stays there,
+ * whatever hangs below it, since otherwise that model would float.
+ */
+export function sharedGround(models: readonly (readonly Vec3[])[], upAxis: Axis): number {
+  const { up } = viewPlane("front", upAxis);
+  const standsAtZero = (points: readonly Vec3[]): boolean => {
+    const [low, high] = boxOf(points);
+    return Math.abs(dot(low, up)) < 0.05 * distance(low, high);
+  };
+  const all = models.flat();
+  return models.some(standsAtZero) ? 0 : groundUnder(all, upAxis, distance(...boxOf(all)));
 }
 
 /** Rounds up to 1, 2 or 5 times a power of ten, which makes a readable grid step. */

@@ -2,6 +2,7 @@ import { readFileSync } from "node:fs";
 import { PNG } from "pngjs";
 import { rolldown } from "rolldown";
 import { beforeAll, expect, test } from "vitest";
+import { sharedGround } from "../../src/scene/environment.ts";
 import { afterFrames, describeInBrowser, eventually } from "../support/browser.js";
 import { expectNear } from "../support/checks.js";
 import { project } from "../support/files.js";
@@ -68,10 +69,8 @@ function definePageHelpers() {
       document.body.append((window.view = view3d(shown, { width: 500, height: 500, ...options }))),
     middleOf(bone, rig = window.rig) {
       const { head, tail } = rig.bone(bone).value;
-      return window.view.toPixels(
-        head.map((part, i) => (part + tail[i]) / 2),
-        rig,
-      );
+      const middle = head.map((part, i) => (part + tail[i]) / 2);
+      return window.view.toPixels(window.view.fromRig(rig, middle));
     },
     /** Two bones that stand one metre high, written in the given unit. */
     createPost: (up, unit, metre) =>
@@ -87,6 +86,12 @@ function definePageHelpers() {
     createBox: (size) => new Mesh(new BoxGeometry(size, size, size), new MeshBasicMaterial({ color: 0x00ff00 })),
   });
 }
+
+test("the ground sinks under a model that hangs below 0, unless another stands on it", () => {
+  const [hanging, standing, flying] = [-0.5, 0, 3].map((foot) => [foot, foot + 1].map((z) => [0, 0, z]));
+  expect(sharedGround([hanging, flying], "z")).toBeLessThan(-0.5);
+  expect([sharedGround([hanging, standing], "z"), sharedGround([flying], "z")]).toEqual([0, 0]);
+});
 
 describeInBrowser("the 3D view", (open) => {
   let library;
@@ -226,7 +231,8 @@ describeInBrowser("the 3D view", (open) => {
       window.selections = rigs.map(() => lib.input({}));
       const places = [{}, { position: [1, 0, 0], rotation: { axis: [0, 1, 0], angle: 90 } }, { position: [-1, 0, 0], scale: 1 / 4, bones: true }];
       show(rigs.map((rig, i) => ({ rig, selection: selections[i], ...places[i] })), { grid: false, trails: { nodes: ["top"] } });`);
-    const tops = () => page.evaluate('rigs.map((rig) => view.toPixels(rig.node("top").value.position, rig))');
+    const tops = () =>
+      page.evaluate('rigs.map((rig) => view.toPixels(view.fromRig(rig, rig.node("top").value.position)))');
     const before = await tops();
     expectNear(before, await page.evaluate("[0, 1, -1].map((x) => view.toPixels([x, 1, 0]))"));
     await expectAllInView(page);
@@ -252,7 +258,7 @@ describeInBrowser("the 3D view", (open) => {
 
     await workOf(page, "");
     await workOf(page, 'rigs[2].node("base").set({ position: [0, 0, 1.6] })');
-    const onTrail = "view.toPixels([4, 0, 0.8], rigs[2])";
+    const onTrail = "view.toPixels(view.fromRig(rigs[2], [4, 0, 0.8]))";
     const around = `[-1, 0, 1].map((down) => gl.colorAt([${onTrail}[0], ${onTrail}[1] + down]))`;
     expect(await page.evaluate(around)).toContainEqual(ACCENT);
   });
@@ -333,7 +339,7 @@ describeInBrowser("the 3D view", (open) => {
       'show([{ rig, trails: { nodes: ["tip"] } }])': 'there is no node "tip"',
       "show([rig, other], { selection })": "with several rigs, give selection to one of them: { rig, selection }",
       "show([rig, other], { body: lib.thickBones3d(rig) })": "the body belongs to another rig",
-      "show(rig, { grid: false }), view.toPixels([0, 0, 0], other)": "that rig is not in this view",
+      "show(rig, { grid: false }), view.fromRig(other, [0, 0, 0])": "that rig is not in this view",
     };
     for (const [call, message] of Object.entries(errors)) await expect(page.evaluate(call)).rejects.toThrow(message);
   });

@@ -16,7 +16,7 @@ import type { RigNode } from "../../rig/node.js";
 import type { Pose } from "../../runtime/pose.js";
 import { sampleTimeline } from "../../scene/bounds.js";
 import { fitCamera, type CameraFit } from "../../scene/camera-fit.js";
-import { groundUnder } from "../../scene/environment.js";
+import { sharedGround } from "../../scene/environment.js";
 import type { RigView } from "./rig-view.js";
 import type { UserObjects } from "./user-objects.js";
 
@@ -41,12 +41,9 @@ export class CameraFraming {
     const sweeps = trackers.map((tracker) => tracker.sweep());
     const follows = objects.objects.length === 0 && (views.length === 1 || sweeps.every(({ travels }) => travels));
     if (follows) views.forEach((view, i) => this.followed.set(view, trackers[i]));
-    const points = [
-      ...sweeps.flatMap(({ inPlace, whole }) => (follows ? inPlace : whole)),
-      ...objects.boundingPoints(),
-    ];
-    this.fit = fitCamera(points, up, aspect, MARGIN);
-    this.ground = groundUnder(points, up, distance(...boxOf(points)));
+    const models = [...sweeps.map(({ inPlace, whole }) => (follows ? inPlace : whole)), objects.boundingPoints()];
+    this.fit = fitCamera(models.flat(), up, aspect, MARGIN);
+    this.ground = sharedGround(models, up);
   }
 
   /** How far the camera should move now, level with the ground, to keep up with these rigs. Null for not at all. */

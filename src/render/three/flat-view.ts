@@ -1,15 +1,18 @@
 import { Subscription } from "rxjs";
 import { thickBones } from "../../body/thick-bones.js";
+import type { VectorLike } from "../../description/description.js";
+import type { Rig } from "../../rig/rig.js";
 import { bestView } from "../../scene/bounds.js";
 import { endOf } from "../../stream/end-of.js";
 import { FONT, html } from "../dom/elements.js";
 import { live } from "../dom/live.js";
 import { figure } from "../svg/figure.js";
 import type { View3d } from "./view-element.js";
-import type { ViewSettings } from "./view-options.js";
+import { fromRig, type ViewSettings } from "./view-options.js";
 
 /** What stands in for the 3D view in a browser with no WebGL: a flat figure of each rig, side by side. */
-export function flatView({ rigs, objects, width, height, grid }: ViewSettings): View3d {
+export function flatView(settings: ViewSettings): View3d {
+  const { rigs, objects, width, height, grid } = settings;
   const subscription = new Subscription();
   const row = html("div", { style: "display: flex" });
   for (const { rig, contents, bones, selection, body: givenBody } of rigs) {
@@ -37,6 +40,7 @@ export function flatView({ rigs, objects, width, height, grid }: ViewSettings): 
   return Object.assign(live(html("div", { style: "max-width: 100%" }, row, note), subscription), {
     is3d: false,
     toPixels: () => null,
+    fromRig: (rig: Rig, point: VectorLike) => fromRig(settings, rig, point),
     redraw() {},
     resetCamera() {},
     saveCamera: () => null,

@@ -1,8 +1,5 @@
 import { merge, Subject, Subscription } from "rxjs";
 import type { Raycaster, WebGLRenderer } from "three";
-import { RigError } from "../../description/errors.js";
-import type { Vec2, Vec3 } from "../../math/vector.js";
-import type { Rig } from "../../rig/rig.js";
 import { endOf } from "../../stream/end-of.js";
 import { oncePerFrame } from "../../stream/frames.js";
 import { CameraFraming } from "./camera-framing.js";
@@ -75,13 +72,6 @@ export class LiveScene {
       this.viewport.resetCamera();
     }
     this.requestDraw();
-  }
-
-  toPixels(point: Vec3, rig?: Rig): Vec2 {
-    if (rig === undefined) return this.viewport.toPixels(point);
-    const view = this.views.find((own) => own.rig === rig);
-    if (!view) throw new RigError("that rig is not in this view");
-    return this.viewport.toPixels(view.pointToView(point));
   }
 
   private requestDraw(): void {

@@ -26,6 +26,8 @@ const DOT_RADIUS = 0.012;
 interface Build {
   readonly contents: SceneContents;
   readonly bounds: RigBounds;
+  /** The size of the rig, by which its dots and bones are drawn. */
+  readonly size: number;
   readonly drawables: readonly Drawable[];
   /** The world matrices that were last drawn. */
   readonly matrices: Float64Array;
@@ -71,7 +73,7 @@ export class RigView {
   /** Builds the rig's objects again if its tree has been edited, and returns whether it has. */
   followEdits(): boolean {
     if (!this.isEdited) return false;
-    const build = this.buildFrom(contentsAfterEdit(this.rig, this.settings, this.settings.contents));
+    const build = this.buildFrom(contentsAfterEdit(this.rig, this.settings, this.settings.contents), this.build.size);
     this.disposeReplaced();
     [this.replaced, this.build, this.isEdited] = [this.build, build, false];
     this.attachDrawables();
@@ -126,19 +128,21 @@ export class RigView {
     this.sources$.next(this.drawables.flatMap(({ sources = [] }) => sources));
   }
 
-  private buildFrom(contents: SceneContents): Build {
+  private buildFrom(contents: SceneContents, sizeBefore = 0): Build {
     const { rig, selection, contacts } = this.settings;
     const bounds = new RigBounds(rig, contents);
-    const radius = DOT_RADIUS * bounds.size;
+    // The measured size varies with the pose, and a small edit should not make every dot and bone swell or shrink.
+    const size = bounds.size < 2 * sizeBefore && sizeBefore < 2 * bounds.size ? sizeBefore : bounds.size;
+    const radius = DOT_RADIUS * size;
     const geometries = new Map<Primitive, BufferGeometry>();
     const drawables = contents.meshes.map((node) =>
       meshDrawable(rig, node, contents.skinning, this.textures, geometries),
     );
     if (contents.body) drawables.push(bodyDrawable(contents.body));
-    if (contents.bones) drawables.push(skeletonDrawable(rig, bounds.size));
+    if (contents.bones) drawables.push(skeletonDrawable(rig, size));
     if (selection) drawables.push(dotsDrawable(targetHandles(rig, selection), pointOf, ACCENT, radius));
     if (contacts) drawables.push(dotsDrawable(contacts, ({ point }) => point, CONTACT_COLOR, radius));
-    return { contents, bounds, drawables, matrices: new Float64Array(16 * rig.nodes.length).fill(NaN) };
+    return { contents, bounds, size, drawables, matrices: new Float64Array(16 * rig.nodes.length).fill(NaN) };
   }
 
   private disposeBuild({ drawables, contents: { body } }: Build): void {

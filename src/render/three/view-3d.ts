@@ -8,9 +8,7 @@ import { live } from "../dom/live.js";
 import { flatView } from "./flat-view.js";
 import { LiveScene } from "./live-scene.js";
 import type { View3d } from "./view-element.js";
-import { checkView, type View3dItem, type View3dOptions } from "./view-options.js";
-
-export type { View3d };
+import { checkView, fromRig, type View3dItem, type View3dOptions } from "./view-options.js";
 
 /**
  * Shows a rig in 3D and keeps up with it, or a list of rigs and your own three.js objects. The view's world has the
@@ -35,7 +33,8 @@ export function view3d(shown: View3dItem | readonly View3dItem[], options: View3
   const scene = new LiveScene(renderer, settings);
   return Object.assign(live(html("div", { style: "max-width: 100%" }, canvas), scene.subscription), {
     is3d: true,
-    toPixels: (point: VectorLike, rig?: Rig) => scene.toPixels(checkVector(point, "a point"), rig),
+    toPixels: (point: VectorLike) => scene.viewport.toPixels(checkVector(point, "a point")),
+    fromRig: (rig: Rig, point: VectorLike) => fromRig(settings, rig, point),
     redraw: () => scene.redraw(),
     resetCamera: () => scene.resetCamera(),
     saveCamera: () => scene.viewport.saveCamera(),

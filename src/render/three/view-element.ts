@@ -1,5 +1,5 @@
 import type { VectorLike } from "../../description/description.js";
-import type { Vec2 } from "../../math/vector.js";
+import type { Vec2, Vec3 } from "../../math/vector.js";
 import type { Rig } from "../../rig/rig.js";
 import type { Live } from "../dom/live.js";
 import type { CameraState } from "./camera-state.js";
@@ -7,11 +7,10 @@ import type { CameraState } from "./camera-state.js";
 export type View3d = Live<HTMLElement> & {
   /** False where the browser has no WebGL, so that the element holds flat figures instead. */
   readonly is3d: boolean;
-  /**
-   * Where a point appears, in pixels from the view's top left. The point is in the view's world or, given one of the
-   * view's rigs, in that rig's own. Null in a flat figure.
-   */
-  toPixels(point: VectorLike, rig?: Rig): Vec2 | null;
+  /** Where a point of the view's world appears, in pixels from its top left. Null in a flat figure. */
+  toPixels(point: VectorLike): Vec2 | null;
+  /** Takes a point from the world of one of the view's rigs to the view's world, where your own objects are. */
+  fromRig(rig: Rig, point: VectorLike): Vec3;
   /** Call this after changing one of your own objects. However often it is called, the next frame draws once. */
   redraw(): void;
   /** Undoes the user's orbiting and zooming, and frames what the view holds now. */

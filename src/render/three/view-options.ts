@@ -14,7 +14,8 @@ import {
 } from "../../description/check-values.js";
 import type { RotationLike, VectorLike } from "../../description/description.js";
 import { RigError } from "../../description/errors.js";
-import { IDENTITY, type Mat4, type Placement } from "../../math/transform.js";
+import { IDENTITY, transformPoint, type Mat4, type Placement } from "../../math/transform.js";
+import type { Vec3 } from "../../math/vector.js";
 import type { Axis } from "../../math/view.js";
 import { Rig } from "../../rig/rig.js";
 import { CONTENT_FIELDS, sceneContents, type ContentOptions, type SceneContents } from "../../scene/contents.js";
@@ -102,9 +103,16 @@ export function checkView(shown: View3dItem | readonly View3dItem[], options: Vi
   const rigs = placed.map(({ rig, placement, own }) => ({
     rig,
     matrix: toSharedWorld(rig, world, placement),
-    ...checkRigOptions(rig, { ...defaults, ...own }),
+    ...checkRigOptions(rig, { ...defaults, ...withoutUndefined(own) }),
   }));
   return { ...size, grid, camera: savedCamera ?? null, rigs, objects: items.filter(isObject3D), up: world.up };
+}
+
+/** Takes a point from a rig's world to the view's. A rig that is shown twice counts where it is first listed. */
+export function fromRig({ rigs }: ViewSettings, rig: Rig, point: VectorLike): Vec3 {
+  const found = rigs.find((own) => own.rig === rig);
+  if (!found) throw new RigError("that rig is not in this view");
+  return transformPoint(found.matrix, checkVector(point, "a point"));
 }
 
 /** By three's own flag rather than `instanceof`, since the user's copy of three.js may not be ours. */
@@ -119,6 +127,11 @@ function checkPlacedRig(item: Rig | PlacedRig, what: string): { rig: Rig; placem
   const { rig, position, rotation, scale = 1, ...own } = item;
   checkPositive(scale, `the scale of ${what}`);
   return { rig, placement: { ...IDENTITY, ...checkPlacement({ position, rotation, scale }, what) }, own };
+}
+
+/** An option that is undefined counts as not given, and must not hide the view's default. */
+function withoutUndefined(options: RigViewOptions): RigViewOptions {
+  return Object.fromEntries(Object.entries(options).filter(([, value]) => value !== undefined));
 }
 
 function checkRigOptions(rig: Rig, options: RigViewOptions): Omit<RigSettings, "rig" | "matrix"> {

@@ -23,7 +23,7 @@ export interface Drawable {
   readonly object: Object3D;
   /** The streams that change its look, apart from the rig's pose. */
   readonly sources?: readonly AnyStream[];
-  /** Brings the object up to date, and returns whether it looks different. `hasMoved` says whether any node has moved. */
+  /** Brings the object up to date, and returns whether it looks different. `hasMoved` is whether any node has. */
   update(hasMoved: boolean): boolean;
   /** The ray is in the view's world. */
   pick?(raycaster: Raycaster): PickHit | null;
