@@ -60,7 +60,8 @@ export function sceneContents(rig: Rig, options: ContentOptions): SceneContents 
 export function contentsAfterEdit(rig: Rig, options: ContentOptions, first: SceneContents): SceneContents {
   return sceneContents(rig, {
     meshes: wantsMeshes(rig, options),
-    body: options.body ?? (first.body ? true : undefined),
+    // A body follows the edit by itself. A new one would be shaped afresh, or fitted to the skin of a mounted rig.
+    body: first.body ?? options.body,
     bones: options.bones ?? (first.bones ? true : undefined),
     skinning: options.skinning,
   });

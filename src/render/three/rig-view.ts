@@ -116,6 +116,8 @@ export class RigView {
     this.disposeReplaced();
     this.disposeBuild(this.build);
     for (const owner of [...this.trails, this.textures]) owner.dispose();
+    const { contents, body: givenBody } = this.settings;
+    if (contents.body !== givenBody) contents.body?.dispose();
   }
 
   private get drawables(): Drawable[] {
@@ -147,7 +149,7 @@ export class RigView {
 
   private disposeBuild({ drawables, contents: { body } }: Build): void {
     for (const drawable of drawables) drawable.dispose();
-    // A body that the user passed in is theirs to dispose of.
-    if (body !== this.settings.body) body?.dispose();
+    // The first body serves every build, and one that the user passed in is theirs to dispose of.
+    if (body !== this.settings.contents.body && body !== this.settings.body) body?.dispose();
   }
 }
