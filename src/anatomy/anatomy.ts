@@ -1,3 +1,4 @@
+import { HOST } from "../description/mounts.js";
 import type { Limb } from "./limbs.js";
 
 /** What the limbs are, as far as a skeleton's shape and names tell. Only the default body and the chains use it. */
@@ -14,7 +15,9 @@ export interface Anatomy {
   readonly parts: ReadonlyMap<Limb | null, number>;
 }
 
-export function anatomyOf(limbs: readonly Limb[]): Anatomy {
+/** Of the host's limbs, or of those of one mounted rig. */
+export function anatomyOf(all: readonly Limb[], mount = HOST): Anatomy {
+  const limbs = all.filter((limb) => limb.mount === mount);
   const forks = new Set(limbs.map((limb) => limb.siblings));
   let size = 0;
   for (const fork of forks) {

@@ -1,5 +1,5 @@
 import { checkBody } from "../description/check-body.js";
-import { checkFinish } from "../description/check-finish.js";
+import { checkSurfaces } from "../description/check-surfaces.js";
 import type { AllSides, BodyDescription, Descriptor } from "../description/description.js";
 import type { View } from "../math/view.js";
 import type { Bone } from "../rig/bone.js";
@@ -18,7 +18,7 @@ export interface BodySettings extends Pick<BodyDescription, "mitre" | "chains"> 
 /** `given` goes over the body that the rig's description has, side by side. */
 export function bodySettings(rig: Rig, given: BodyDescription): BodySettings {
   const own = checkBody(given);
-  const { view = "front", mitre = false, chains } = { ...checkFinish(rig.core.model), ...own };
+  const { view = "front", mitre = false, chains } = { ...checkSurfaces(rig.core.model), ...own };
   const byHandle = <T>(named: Readonly<Record<string, T>> = {}): [Bone, T][] =>
     Object.entries(named).map(([name, sides]) => [rig.bone(name), sides]);
   const byIndex = <T extends object>(entries: [Bone, T][]): Map<number, T> => {
@@ -32,7 +32,7 @@ export function bodySettings(rig: Rig, given: BodyDescription): BodySettings {
     mitre,
     chains,
     mitreLimit: typeof mitre === "number" ? mitre : mitre ? DEFAULT_MITRE : 1,
-    descriptors: () => byIndex([...byHandle(checkFinish(rig.core.model).bones), ...bones]),
-    distances: () => byIndex([...byHandle(checkFinish(rig.core.model).joints), ...joints]),
+    descriptors: () => byIndex([...byHandle(checkSurfaces(rig.core.model).bones), ...bones]),
+    distances: () => byIndex([...byHandle(checkSurfaces(rig.core.model).joints), ...joints]),
   };
 }

@@ -1,9 +1,10 @@
 // A flat body for one tree: how its bones are joined into outlines, and the streams that compute those.
 
 import { anatomyOf } from "../anatomy/anatomy.js";
-import type { Limb } from "../anatomy/limbs.js";
+import { limbsByMount, type Limb } from "../anatomy/limbs.js";
 import type { Descriptor, Sides } from "../description/description.js";
 import type { Model } from "../description/model.js";
+import { HOST, isMachine } from "../description/mounts.js";
 import type { Vec2 } from "../math/vector.js";
 import type { ViewPlane } from "../math/view.js";
 import type { Bone } from "../rig/bone.js";
@@ -31,20 +32,29 @@ export interface FlatPlan {
 export function planFlatBody(model: Model, settings: BodySettings, plane: ViewPlane): FlatPlan {
   const { view, chains = model.dimensions === 3 || view !== "front" } = settings;
   const limbs = limbsOf(model);
-  const anatomy = anatomyOf(limbs);
-  // From above, a standing figure's bones are seen end on, and the bisectors between them mean nothing.
-  // Nor do they between a robot's links, whose short offsets zigzag.
-  const boneByBone =
-    (view === "top" && anatomy.trunk.size > 0) || (model.controls.length > 0 && model.dimensions === 3);
-  const continuesChain = ({ parent, siblings }: Limb): boolean =>
-    !boneByBone && parent !== null && siblings.length === 1 && !anatomy.girdles.has(parent);
-  const layout = layOut(limbs, () => plane, chains ? continuesChain : () => true);
+  const rigs = Array.from(limbsByMount(limbs), ([mount, own]) => ({ mount, own, anatomy: anatomyOf(own, mount) }));
+  const chained = new Set(
+    rigs.flatMap(({ mount, own, anatomy: { trunk, girdles } }) => {
+      // From above, a standing figure's bones are seen end on, and the bisectors between them mean nothing.
+      // Nor do they between a robot's links, whose short offsets zigzag.
+      if ((view === "top" && trunk.size > 0) || (isMachine(model, mount) && model.dimensions === 3)) return [];
+      return own.filter(({ parent, siblings }) => parent !== null && siblings.length === 1 && !girdles.has(parent));
+    }),
+  );
+  const layout = layOut(
+    limbs,
+    () => plane,
+    (limb) => !chains || chained.has(limb),
+  );
   const [descriptors, distances] = [settings.descriptors(), settings.distances()];
-  const shapes = initialShapes(limbs, anatomy, layout, descriptors);
+  const shapes = new Map(rigs.flatMap(({ own, anatomy }) => [...initialShapes(own, anatomy, layout, descriptors)]));
+  // Each torso is part 0 of its own anatomy, so that of a mounted rig takes a number below 0.
+  const partsOf = ({ own, anatomy, mount }: (typeof rigs)[number]): [number, number][] =>
+    own.map((limb) => [limb.bone, anatomy.parts.get(limb) || HOST - mount]);
   return {
     limbs,
     layout,
-    parts: new Map(limbs.map((limb) => [limb.bone, anatomy.parts.get(limb)!])),
+    parts: new Map(rigs.flatMap(partsOf)),
     shapeOf: (bone) => shapeWith(shapes.get(bone), descriptors.get(bone), distances.get(bone)),
   };
 }

@@ -6,6 +6,7 @@ import { checkLimit } from "./check-limit.js";
 import { checkIndex, type MeshLists } from "./check-meshes.js";
 import {
   checkAt,
+  checkBoolean,
   checkFields,
   checkName,
   checkNotNegative,
@@ -21,7 +22,17 @@ import type { InterpolatorModel, Model, NodeModel } from "./model.js";
 import { claim } from "./names.js";
 import { treeOrder } from "./tree-order.js";
 
-const NODE_FIELDS = ["name", "parent", ...PROPERTIES, "steps", "transformation", "interpolator", "limit", "line"];
+const NODE_FIELDS = [
+  "name",
+  "parent",
+  ...PROPERTIES,
+  "steps",
+  "transformation",
+  "interpolator",
+  "limit",
+  "mount",
+  "line",
+];
 const APPEARANCE_FIELDS = ["point", "mesh", "skin", "weights", "textureSteps", "tint", "pointingVector"];
 const ALL_FIELDS = [...NODE_FIELDS, ...APPEARANCE_FIELDS];
 export const CHANNELS = ["red", "green", "blue"] as const;
@@ -73,6 +84,7 @@ export function checkNodes(
         tint: checkTint(node.tint, controls, `the tint of ${what}`),
         pointingVector:
           node.pointingVector === undefined ? null : checkVector(node.pointingVector, `the pointing vector of ${what}`),
+        isMount: node.mount !== undefined && checkBoolean(node.mount, `mount of ${what}`),
       };
     }),
   );

@@ -114,6 +114,8 @@ export interface NodeDescription extends TransformEdit {
   };
   /** The direction that its articulation is meant to aim, in its own frame. */
   readonly pointingVector?: VectorLike;
+  /** What hangs from it is a rig of its own, which `rig.mount` put there. It gets a body of its own. */
+  readonly mount?: boolean;
   /** Where the file declares it, for messages. */
   readonly line?: number;
 }

@@ -61,6 +61,8 @@ export interface NodeModel {
   readonly textureSteps: readonly StepModel[];
   readonly tint: { readonly color: Vec3; readonly controls: readonly (number | null)[] } | null;
   readonly pointingVector: Vec3 | null;
+  /** Whether it holds a mounted rig. */
+  readonly isMount: boolean;
 }
 
 export interface BoneModel {
@@ -147,7 +149,7 @@ export interface Model {
   readonly materials: readonly Material[];
   readonly textures: readonly Texture[];
   readonly skins: readonly Skin[];
-  /** As it was given: `checkFinish` checks it, with the materials, textures and skins. */
+  /** As it was given: `checkSurfaces` checks it, with the materials, textures and skins. */
   readonly body: BodyDescription;
   readonly start: StartModel;
   readonly copyright: string | null;

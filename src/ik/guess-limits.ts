@@ -2,6 +2,7 @@ import { anatomyOf, type Anatomy } from "../anatomy/anatomy.js";
 import type { Limb } from "../anatomy/limbs.js";
 import { pivotOf } from "../anatomy/pivots.js";
 import type { Model } from "../description/model.js";
+import { HOST } from "../description/mounts.js";
 import { isControlled } from "../description/queries.js";
 import { swingAndTwist, type JointLimit } from "../math/joint-limit.js";
 import { inverse, product, toRotationVector, type Quat } from "../math/quaternion.js";
@@ -23,7 +24,7 @@ const FULL_BEND = 145;
  */
 export function guessLimits(rig: Rig): Record<string, JointLimit> {
   const { model } = rig.core;
-  const limbs = limbsOf(model);
+  const limbs = limbsOf(model).filter(({ mount }) => mount === HOST);
   const anatomy = anatomyOf(limbs);
   const rest = new Pose(model);
   const turns = turnsSeen(model);

@@ -5,7 +5,8 @@ import type { Limb } from "../anatomy/limbs.js";
 import { pivotOf } from "../anatomy/pivots.js";
 import { RigError, show } from "../description/errors.js";
 import type { Model } from "../description/model.js";
-import { isControlled, isWithin, leaderOf, pathTo } from "../description/queries.js";
+import { HOST, isMachine, mountsOf } from "../description/mounts.js";
+import { isWithin, leaderOf, pathTo } from "../description/queries.js";
 import { magnitude, type Vec3 } from "../math/vector.js";
 import { limbsOf } from "../runtime/rest-limbs.js";
 import type { Joints } from "./chain.js";
@@ -18,15 +19,23 @@ export function jointsToReach(model: Model, node: number, offset: Vec3, from: nu
   const below = belowOn(model, path, from);
   const controls = controlsOn(model, below, ["rotate", "translate"]);
   if (controls.length > 0) return { path, offset, turning: [], controls };
-  const isMachine =
-    from === null && model.skins.length === 0 && model.nodes.some((_, other) => isControlled(model, other));
-  const limbs = limbsOf(model);
+  const [limbs, mounts] = [limbsOf(model), mountsOf(model)];
   // Of nodes in one spot, the last turns least else with it.
-  const levers = below
+  const allLevers = below
     .filter((_, i) => magnitude(i + 1 < below.length ? model.nodes[below[i + 1]].rest.position : offset) > 0)
     .map((lever) => withItsChildren(model, limbs, lever));
-  const top = from ?? topOfLimb(model, limbs, levers, node);
-  const turning = isMachine ? [] : [...new Set(levers)].filter((lever) => lever >= top);
+  // A mounted rig with no limb of its own, such as a sword, is held rigid, and the limb that holds it does the reaching.
+  const hasLimb = (lever: number): boolean =>
+    allLevers.filter((other) => mounts[other] === mounts[lever] && other !== mounts[other]).length > 1;
+  const mount = mounts[allLevers.findLast(hasLimb) ?? -1] ?? HOST;
+  const holderOf = (lever: number): number => {
+    while (lever > mount && mounts[lever] !== mount) lever = model.nodes[mounts[lever]].parent;
+    return lever;
+  };
+  const levers = from === null ? allLevers.map(holderOf).filter((lever) => lever > mount) : allLevers;
+  const top = from ?? topOfLimb(model, limbs, mount, levers, node);
+  const isRigid = from === null && model.skins.length === 0 && isMachine(model, mount);
+  const turning = isRigid ? [] : [...new Set(levers)].filter((lever) => lever >= top);
   if (turning.length === 0)
     throw new RigError(`no joint moves node ${show(model.nodes[node].name)}`, { file: model.name });
   return { path, offset, turning, controls };
@@ -66,9 +75,20 @@ function controlsOn({ nodes, controls }: Model, path: readonly number[], types: 
 }
 
 /** An arm or a leg up to its shoulder or hip, or a torso down to the hips. */
-function topOfLimb(model: Model, limbs: readonly Limb[], levers: readonly number[], node: number): number {
-  const { parts, girdles } = anatomyOf(limbs);
-  const carried = limbs.filter((limb) => pivotOf(model, limb) === levers.at(-1));
+function topOfLimb(
+  model: Model,
+  limbs: readonly Limb[],
+  mount: number,
+  levers: readonly number[],
+  node: number,
+): number {
+  const { parts, girdles } = anatomyOf(limbs, mount);
+  // A hand that holds a mounted rig is a lever even if no bone starts there.
+  const isHolding = mountsOf(model)[node] !== mount;
+  const last = isHolding
+    ? levers.findLast((lever) => limbs.some((limb) => pivotOf(model, limb) === lever))
+    : levers.at(-1);
+  const carried = limbs.filter((limb) => pivotOf(model, limb) === last);
   let limb =
     carried.find(({ bone }) => model.bones[bone].tail >= 0 && isWithin(model, model.bones[bone].tail, node)) ??
     carried.at(0);

@@ -4,6 +4,7 @@ import { anatomyOf } from "../anatomy/anatomy.js";
 import type { Limb } from "../anatomy/limbs.js";
 import { pivotOf } from "../anatomy/pivots.js";
 import type { Model } from "../description/model.js";
+import { HOST, mountsOf } from "../description/mounts.js";
 import { commonAncestor, isControlled, isWithin, resolveSteps } from "../description/queries.js";
 import type { JointLimit } from "../math/joint-limit.js";
 import type { Quat } from "../math/quaternion.js";
@@ -46,11 +47,15 @@ export function linkUp(
   limitOf: (node: number) => { limit: JointLimit; rest: Quat },
 ): Linkage {
   const inPart = (node: number): boolean => from === null || isWithin(model, from, node);
-  const hasControls = model.nodes.some((_, node) => inPart(node) && isMoving(model, node));
+  // A rig that is mounted on the limp one keeps its shape, but for its controls.
+  const mounts = mountsOf(model);
+  const mount = from === null ? HOST : mounts[from];
+  const own = limbs.filter((limb) => limb.mount === mount);
+  const hasControls = model.nodes.some((_, node) => inPart(node) && mounts[node] === mount && isMoving(model, node));
   const { tops, turning } =
-    hasControls || limbs.length === 0
+    hasControls || own.length === 0
       ? { tops: rootsOf(model), turning: new Set<number>() }
-      : jointsOfSkeleton(model, limbs);
+      : jointsOfSkeleton(model, own);
   if (from !== null && !hasControls && ![...turning].some(inPart)) turning.add(from);
   const links: Link[] = [];
   const carriers: (Link | null)[] = [];
@@ -96,7 +101,7 @@ function rootsOf({ nodes }: Model): Set<number> {
 
 /** A top carries one whole skeleton. Hip and collar bones stay with the trunk. */
 function jointsOfSkeleton(model: Model, limbs: readonly Limb[]): { tops: Set<number>; turning: Set<number> } {
-  const { size, girdles } = anatomyOf(limbs);
+  const { size, girdles } = anatomyOf(limbs, limbs[0].mount);
   const starts = new Set(limbs.filter(({ parent }) => !parent).map(({ siblings }) => siblings));
   return {
     tops: new Set(

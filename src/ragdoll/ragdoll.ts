@@ -12,13 +12,13 @@ import {
 } from "../description/check-values.js";
 import type { LocalPose } from "../description/description.js";
 import { RigError } from "../description/errors.js";
+import { isMachine, isMeshed } from "../description/mounts.js";
 import { guessLimits } from "../ik/guess-limits.js";
 import type { JointLimit } from "../math/joint-limit.js";
 import type { Rig } from "../rig/rig.js";
 import type { Driver } from "../runtime/driver.js";
 import type { Pose } from "../runtime/pose.js";
 import { limbsOf } from "../runtime/rest-limbs.js";
-import { showsMeshes } from "../skin/posed-mesh.js";
 import { batch } from "../stream/commit.js";
 import { Derived } from "../stream/derive.js";
 import { endOf } from "../stream/end-of.js";
@@ -85,7 +85,7 @@ export class Ragdoll {
     private readonly options: RagdollOptions,
   ) {
     const { model } = rig.core;
-    this.body = options.body ?? (showsMeshes(model) && model.skins.length === 0 ? null : standIn(rig));
+    this.body = options.body ?? (isMeshed(model) && model.skins.length === 0 ? null : standIn(rig));
     if (this.body?.limbs.length === 0) throw new RigError("there is no bone or mesh to go limp", { file: rig.name });
     this.lifetime = new Lifetime(rig.lifetime);
     this.now = new Cell<(Limpness & { state: RagdollState }) | null>(this.lifetime, null, { check: (now) => now });
@@ -157,7 +157,7 @@ export class Ragdoll {
     const { rig, body } = this;
     const { pose, model } = rig.core;
     const from = this.options.from === undefined ? null : rig.node(this.options.from).index;
-    const isPinned = this.options.pinned ?? (from !== null || model.controls.length > 0);
+    const isPinned = this.options.pinned ?? (from !== null || isMachine(model));
     const linkage = linkUp(model, body?.limbs ?? limbsOf(model), from, isPinned, (node) => ({
       limit: this.limitOf(node),
       rest: pose.editsOf(node).rest.rotation,

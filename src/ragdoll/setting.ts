@@ -1,4 +1,5 @@
 import type { Model } from "../description/model.js";
+import { metresIn } from "../description/units.js";
 import { boxOf, distance, dot, lerp, scaled } from "../math/vector.js";
 import { groundLevel, viewPlane } from "../math/view.js";
 import { extremesOf, type Shape } from "./shapes.js";
@@ -18,13 +19,12 @@ export interface Surroundings {
 
 /** The diagonal of the box round a person, in metres. */
 const PERSON = 2;
-const METRES: Record<string, number | undefined> = { m: 1, cm: 0.01, mm: 0.001 };
 
 export function settingFor({ unit, up: upAxis }: Model, shapes: readonly Shape[], given: Surroundings): Setting {
   const box = boxOf(shapes.flatMap(extremesOf));
   const size = distance(...box) || 1;
   const { up } = viewPlane("front", upAxis);
-  const stated = METRES[unit ?? ""] ?? NaN;
+  const stated = metresIn(unit) ?? NaN;
   const metres = size * stated > 0.02 && size * stated < 50 ? stated : PERSON / size;
   const { ground = groundLevel(dot(box[0], up), size), gravity = 9.81 / metres, step = 1 / 240 } = given;
   return { origin: lerp(...box, 0.5), scale: PERSON / size, gravity: scaled(up, -gravity), up, ground, step };

@@ -1,6 +1,6 @@
 import { checkExtent } from "../description/check-extent.js";
-import { checkFinish } from "../description/check-finish.js";
 import { checkRig } from "../description/check-rig.js";
+import { checkSurfaces } from "../description/check-surfaces.js";
 import type { RigDescription } from "../description/description.js";
 import { Rig } from "./rig.js";
 
@@ -9,7 +9,7 @@ import { Rig } from "./rig.js";
  */
 export function rigFromFile(description: RigDescription): Rig {
   const model = checkRig(description);
-  checkFinish(model);
+  checkSurfaces(model);
   checkExtent(model, (node) => description.nodes?.[model.nodes[node].declaredAt]?.line);
   return new Rig(model);
 }

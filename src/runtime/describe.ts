@@ -1,7 +1,7 @@
 import { describeClip } from "../clip/describe-clip.js";
 import type { Keyframing } from "../clip/interpolate.js";
-import { checkFinish } from "../description/check-finish.js";
 import { CHANNELS } from "../description/check-nodes.js";
+import { checkSurfaces } from "../description/check-surfaces.js";
 import type {
   BoneDescription,
   ControlDescription,
@@ -23,7 +23,7 @@ import type { Pose } from "./pose.js";
 export function describe(pose: Pose, rank = pose.drives.length): RigDescription {
   const { model } = pose;
   const { nodes, bones, controls, clips, meshes, materials, textures, skins, up, upIsGuess, unit, copyright } = model;
-  const body = checkFinish(model);
+  const body = checkSurfaces(model);
   return {
     up,
     upIsGuess: upIsGuess || undefined,
@@ -59,6 +59,7 @@ function describeNode(pose: Pose, index: number): NodeDescription {
     textureSteps,
     tint,
     pointingVector,
+    isMount,
   } = nodes[index];
   const { rest, keyframing, limit } = pose.editsOf(index);
   const describeStep = ({ type, axis, control, amount }: StepModel): StepDescription =>
@@ -83,6 +84,7 @@ function describeNode(pose: Pose, index: number): NodeDescription {
     textureSteps: unlessEmpty(textureSteps.map(describeStep)),
     tint: tint ? { color: tint.color, ...Object.fromEntries(channels!) } : undefined,
     pointingVector: pointingVector ?? undefined,
+    mount: isMount || undefined,
   };
 }
 

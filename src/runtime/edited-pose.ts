@@ -1,9 +1,9 @@
 // An edit of the tree is a pure function of the rig's description. Its result goes through the same checks as any
 // description and starts a new pose, so an edited rig is always what a rig built afresh would be.
 
-import { checkFinish } from "../description/check-finish.js";
 import { checkRig } from "../description/check-rig.js";
 import { checkStart } from "../description/check-start.js";
+import { checkSurfaces } from "../description/check-surfaces.js";
 import { checkAt, PROPERTIES } from "../description/check-values.js";
 import type { NodeDescription, RigDescription } from "../description/description.js";
 import { placesIn, type Kind } from "../description/matching.js";
@@ -82,7 +82,7 @@ function checkEdited({ pose = {}, body = {}, ...rig }: RigDescription, earlier: 
     body: renameBody(body, bone),
     start: checkStart(renamePose(pose, keptIn(tree), bone), tree),
   };
-  checkFinish(model);
+  checkSurfaces(model);
   return model;
 }
 

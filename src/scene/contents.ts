@@ -2,7 +2,7 @@
 
 import { standIn } from "../body/solid/fit-body.js";
 import { ownBody, type Body3d } from "../body/solid/thick-bones-3d.js";
-import { checkFinish } from "../description/check-finish.js";
+import { checkSurfaces } from "../description/check-surfaces.js";
 import { checkBoolean, checkChoice } from "../description/check-values.js";
 import type { Color, Material, Primitive } from "../description/mesh-description.js";
 import { clamp } from "../math/vector.js";
@@ -39,7 +39,7 @@ export interface SceneContents {
 const PLAIN_COLOR: Color = [0.8, 0.81, 0.84, 1];
 
 export function sceneContents(rig: Rig, options: ContentOptions): SceneContents {
-  checkFinish(rig.core.model);
+  checkSurfaces(rig.core.model);
   const meshes = wantsMeshes(rig, options);
   const wanted = options.body ?? !meshes;
   const made = wanted === true ? standIn(rig) : wanted === false ? null : ownBody(rig, wanted);

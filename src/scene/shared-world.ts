@@ -1,5 +1,6 @@
 // How rigs with different up axes and units come to stand in one world.
 
+import { lengthFactor, metresIn } from "../description/units.js";
 import { matrixOf, multiply, type Mat4, type Placement } from "../math/transform.js";
 import { add, dot, scaled, UNIT_AXES, type Vec3 } from "../math/vector.js";
 import { viewPlane, type Axis } from "../math/view.js";
@@ -11,11 +12,9 @@ export interface World {
   readonly unit: string | null;
 }
 
-const METRES = new Map(Object.entries({ km: 1000, m: 1, cm: 0.01, mm: 0.001, ft: 0.3048, in: 0.0254 }));
-
 /** The world that some rigs share: the first one's up axis, and the first known unit. With no rig, y is up. */
 export function sharedWorld(rigs: readonly World[]): World {
-  return { up: rigs[0]?.up ?? "y", unit: rigs.find(({ unit }) => METRES.has(unit ?? ""))?.unit ?? null };
+  return { up: rigs[0]?.up ?? "y", unit: rigs.find(({ unit }) => metresIn(unit))?.unit ?? null };
 }
 
 /**
@@ -24,8 +23,7 @@ export function sharedWorld(rigs: readonly World[]): World {
  */
 export function toSharedWorld(own: World, shared: World, placement: Placement): Mat4 {
   const [from, to] = [own, shared].map(({ up }) => viewPlane("front", up));
-  const [ownMetres, sharedMetres] = [own, shared].map(({ unit }) => METRES.get(unit ?? ""));
-  const scale = ownMetres && sharedMetres ? ownMetres / sharedMetres : 1;
+  const scale = lengthFactor(own.unit, shared.unit);
   const convert = (axis: Vec3): Vec3 =>
     (["right", "up", "toward"] as const).map((way) => scaled(to[way], scale * dot(axis, from[way]))).reduce(add);
   return multiply(matrixOf(placement), [...UNIT_AXES.flatMap((axis) => [...convert(axis), 0]), 0, 0, 0, 1]);

@@ -1,7 +1,8 @@
-import { checkFinish } from "../description/check-finish.js";
+import { checkSurfaces } from "../description/check-surfaces.js";
 import { checkBoolean, checkChoice, checkFields } from "../description/check-values.js";
 import { RigError, show } from "../description/errors.js";
 import type { Model } from "../description/model.js";
+import { isMeshed, mountsOf } from "../description/mounts.js";
 import { perModel } from "../rig/per-model.js";
 import type { Rig } from "../rig/rig.js";
 import { Lifetime } from "../stream/lifetime.js";
@@ -21,7 +22,7 @@ export function posedMesh(rig: Rig, node: string, options: PosedMeshOptions = {}
   const { member, mesh } = rig.node(node);
   const { skinning = "linear", normals = true } = checkFields(options, ["skinning", "normals"], "the mesh's options");
   if (!mesh) throw new RigError(`node ${show(node)} has no mesh`, { file: rig.name });
-  checkFinish(rig.core.model);
+  checkSurfaces(rig.core.model);
   const method = checkChoice(skinning, SKINNING_METHODS, "skinning");
   checkBoolean(normals, "normals");
   const deformer = perModel(member, () => new Deformer(member.pose, member.index, method, normals));
@@ -38,8 +39,7 @@ export function deforms({ nodes, meshes }: Model, node: number): boolean {
   );
 }
 
-/** Whether a rig is shown by its meshes. A robot that lacks many of its mesh files would be scattered scraps. */
-export function showsMeshes({ nodes, meshes }: Model): boolean {
-  const sizes = nodes.flatMap(({ mesh }) => (mesh === null ? [] : [meshes[mesh].primitives.length]));
-  return sizes.filter(Boolean).length > (2 / 3) * sizes.length;
+/** Whether a rig, or one that is mounted on it, is shown by its meshes. */
+export function showsMeshes(model: Model): boolean {
+  return [...new Set(mountsOf(model))].some((mount) => isMeshed(model, mount));
 }

@@ -230,7 +230,13 @@ export class Signal<T> {
   private switchSource(): void {
     const [first, previous] = this.sources;
     if (first.failure !== null) return;
-    const chosen = this.recipe.choose!(first.current);
+    let chosen;
+    try {
+      chosen = this.recipe.choose!(first.current);
+    } catch (error) {
+      this.failure = { error };
+      return;
+    }
     chosen.refresh();
     if (chosen === previous) return;
     this.sources = [first, chosen];

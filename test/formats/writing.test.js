@@ -181,7 +181,7 @@ describe(".rig.json", () => {
   });
 
   test.each([
-    [{ version: 2 }, "a: version: this file has version 2, which needs a newer rigstream"],
+    [{ version: 3 }, "a: version: this file has version 3, which needs a newer rigstream"],
     [{ nodes: [{ name: "n", postion: [1, 2] }] }, 'a: node "n" has no field "postion"'],
     [{ meshes: [{ primitives: [{ positions: "?" }] }] }, "a: meshes[0].primitives[0].positions: it is not base64"],
   ])("%j is refused", async (fields, message) => {

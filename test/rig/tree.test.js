@@ -305,11 +305,32 @@ describe("mounting", () => {
     expectNear(moved, own.map((value, i) => value + (i % 3 === 2 ? 5 : 0)), 1e-5); // prettier-ignore
   });
 
-  test("a constraint can reach with the mounted part", () => {
-    const arm = createArm();
-    arm.mount(createRig({ nodes: [{ name: "tip", position: [2, 0] }] }), { parent: "hand" });
-    reach(arm, { node: "tip", target: [3, 4] });
-    expectNear(arm.node("tip").value.position, [3, 4, 0], 1e-3);
+  test("a sword's tip reaches by the arm that holds it, and the sword and the trunk stay as they are", async () => {
+    const rig = await loadRig(project("examples/walker.bvh"));
+    rig.mount(createGripper(), { parent: "LeftHand" });
+    const sword = createRig({ nodes: [{ name: "hilt" }, { name: "tip", parent: "hilt", position: [0, 0, 60] }] });
+    const holder = rig.mount(sword, { parent: "RightHand" });
+    const still = [holder.local$, rig.node("hilt").local$, rig.node("Head")].map(record);
+    reach(rig, { node: "tip", target: [-20, 150, 80] });
+    expectNear(rig.node("tip").value.position, [-20, 150, 80], 0.1);
+    expect(still.map(({ length }) => length)).toEqual([1, 1, 1]);
+  });
+
+  test.each([
+    ["a long skeleton", () => createRig({ bones: armBones.map((bone) => ({ ...bone, vector: [300, 0] })) }), true],
+    ["a machine", createGripper, true],
+    ["a skin, which needs none", createSkinnedArm, false],
+  ])("the host's body stays as it is, and that of %s is its own", async (_, createGuest, hasFlesh) => {
+    const [rig, guest] = [await loadRig(project("examples/walker.bvh")), createGuest()];
+    const [flat, solid] = [thickBones(rig), thickBones3d(rig)];
+    const own = rig.bones.flatMap(({ name }) => [flat.bone(name), flat.joint(name), solid.capsule(name)]).map(record);
+    rig.mount(guest, { parent: "RightHand", position: [0, -5, 0] });
+    expect(own.filter(({ length }) => length > 1)).toEqual([]);
+    const { name } = guest.bones.at(-1);
+    for (const body of [solid, thickBones3d(await reopened(rig))]) {
+      if (hasFlesh) expect(body.bone(name).value).toEqual(thickBones3d(guest).bone(name).value);
+      else expect(body.capsule(name).value).toBe(null);
+    }
   });
 });
 

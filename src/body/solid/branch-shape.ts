@@ -34,7 +34,7 @@ export function shapeBranches(
   for (const [fork, { toward: pole }] of planes) {
     const [{ parent, rest }] = fork;
     const spokes = parent ? [parent, ...fork] : fork;
-    if (spokes.length < 3) continue;
+    if (spokes.length < 3 || !limbOf.has(fork[0].bone)) continue;
     const outward = ({ bone, isParent }: Spoke): Vec3 => scaled(limbOf.get(bone)!.rest.direction, isParent ? -1 : 1);
     const [front, back] = [1, -1].map((way) => reach(rest.head, scaled(pole, way), spokes));
     const fractionIn = ({ from, to }: Wedge): number => {

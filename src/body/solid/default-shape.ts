@@ -1,16 +1,14 @@
 import { anatomyOf } from "../../anatomy/anatomy.js";
-import type { AllSides, Descriptor } from "../../description/description.js";
+import { limbsByMount } from "../../anatomy/limbs.js";
+import type { Descriptor } from "../../description/description.js";
 import { cross, dot, magnitude } from "../../math/vector.js";
 import type { BodySettings } from "../body-settings.js";
 import { defaultProfiles, descriptorsOf } from "../default-body.js";
-import { initialShapes } from "../initial-shape.js";
+import { initialShapes, type BoneShape } from "../initial-shape.js";
 import { shapeBranches } from "./branch-shape.js";
 import type { Armature } from "./topology.js";
 
-export interface SolidDefaults {
-  readonly descriptors: AllSides<readonly Descriptor[]>;
-  readonly distances: AllSides<number>;
-}
+type GivenDescriptors = ReturnType<BodySettings["descriptors"]>;
 
 /** A trunk's depth, against its width. */
 const TRUNK_DEPTH = 0.78;
@@ -20,12 +18,17 @@ const SHOULDER_SLOPE = 1.45;
 const SHOULDER_WIDTH = 0.75;
 
 /** The flat body's defaults, by bone, with a trunk that is wider than deep and branches that run smoothly into it. */
-export function defaultShapes(
-  armature: Armature,
-  given: ReturnType<BodySettings["descriptors"]>,
-): Map<number, SolidDefaults> {
+export function defaultShapes(armature: Armature, given: GivenDescriptors): Map<number, BoneShape> {
+  return new Map(
+    [...limbsByMount(armature.limbs)].flatMap(([mount, limbs]) => [
+      ...shapesOfOneRig({ ...armature, limbs }, mount, given),
+    ]),
+  );
+}
+
+function shapesOfOneRig(armature: Armature, mount: number, given: GivenDescriptors): Map<number, BoneShape> {
   const { limbs } = armature;
-  const anatomy = anatomyOf(limbs);
+  const anatomy = anatomyOf(limbs, mount);
   const { trunk, girdles, head } = anatomy;
   const profiles = defaultProfiles(limbs, anatomy);
   const flat = initialShapes(limbs, anatomy, armature, given);

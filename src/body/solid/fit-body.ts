@@ -1,6 +1,6 @@
 import { anatomyOf } from "../../anatomy/anatomy.js";
 import type { Limb } from "../../anatomy/limbs.js";
-import { checkFinish } from "../../description/check-finish.js";
+import { checkSurfaces } from "../../description/check-surfaces.js";
 import { checkChoice, checkFields } from "../../description/check-values.js";
 import type { AllSides } from "../../description/description.js";
 import { RigError } from "../../description/errors.js";
@@ -54,7 +54,7 @@ export function bodyForGlb(rig: Rig): Body3d | undefined {
 }
 
 function fit(rig: Rig, view: View): Body3dOptions | null {
-  checkFinish(rig.core.model);
+  checkSurfaces(rig.core.model);
   const armature = armatureOf(rig.core.model, view);
   const skins = restingSkins(rig.core.model);
   const edges = edgesByLimb(armature, skins);

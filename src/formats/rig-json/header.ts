@@ -1,3 +1,4 @@
 /** The values of the "format" and "version" fields, with which every .rig.json begins. */
 export const FORMAT = "rigstream";
-export const VERSION = 1;
+/** The newest version. It adds `mount` to a node, and reads version 1 as it is. */
+export const VERSION = 2;

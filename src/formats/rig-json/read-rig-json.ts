@@ -13,7 +13,7 @@ const INTEGERS = ["indices", "joints"];
 /** Decodes the arrays. `createRig` checks the rest, as it does any description. */
 export function readRigJson(json: Json, context: ReadContext): RigDescription {
   const version = json.get("version").count();
-  if (version !== VERSION) {
+  if (version < 1 || version > VERSION) {
     json
       .get("version")
       .fail(

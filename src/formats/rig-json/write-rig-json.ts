@@ -10,8 +10,10 @@ export function writeRigJson({ description, isDriven }: Snapshot): Written {
     if (value instanceof Float64Array) return [...value];
     return ArrayBuffer.isView(value) ? toBase64(value) : value;
   };
+  // A rig that needs nothing newer is written as version 1, which every release can open.
+  const version = description.nodes?.some(({ mount }) => mount) ? VERSION : 1;
   // One line for each node, clip and mesh, so that the file is small and its changes still show in a diff.
-  const fields = Object.entries({ format: FORMAT, version: VERSION, ...description }).flatMap(([field, value]) => {
+  const fields = Object.entries({ format: FORMAT, version, ...description }).flatMap(([field, value]) => {
     if (value === undefined) return [];
     const lines = Array.isArray(value) ? value.map((item) => `    ${JSON.stringify(item, plain)}`) : [];
     return `  "${field}": ${lines.length > 0 ? `[\n${lines.join(",\n")}\n  ]` : JSON.stringify(value, plain)}`;

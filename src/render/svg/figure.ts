@@ -5,8 +5,8 @@ import { checkFields, checkNumbers, checkPositive } from "../../description/chec
 import { baseName } from "../../description/names.js";
 import type { Vec2, Vec3 } from "../../math/vector.js";
 import { project } from "../../math/view.js";
-import { partsOf } from "../../scene/parts.js";
 import { boundingPoints, sampleTimeline, type Bounds } from "../../scene/bounds.js";
+import { partsOf } from "../../scene/parts.js";
 import { showsMeshes } from "../../skin/posed-mesh.js";
 import type { SkinningMethod } from "../../skin/skinning.js";
 import { Derived } from "../../stream/derive.js";

@@ -14,6 +14,7 @@ import { RigError, show } from "../../description/errors.js";
 import type { Model } from "../../description/model.js";
 import { baseName } from "../../description/names.js";
 import { layersByName, renameBody, renamePose, renameTargets } from "../../description/rename.js";
+import { lengthFactor } from "../../description/units.js";
 import { scaled } from "../../math/vector.js";
 import { describe } from "../../runtime/describe.js";
 import type { TreeEdit } from "../../runtime/edited-pose.js";
@@ -31,8 +32,6 @@ export interface MountOptions extends TransformEdit {
   readonly prefix?: string;
 }
 
-const METRES = new Map(Object.entries({ mm: 0.001, cm: 0.01, m: 1, km: 1000, in: 0.0254, ft: 0.3048 }));
-
 /** Returns the edit that copies the rig in `guest` in as it is now, and the name of the node that will hold it. */
 export function mountRig(guest: Pose, options: MountOptions): [edit: TreeEdit, holder: string] {
   const what = "the mount's options";
@@ -45,8 +44,8 @@ export function mountRig(guest: Pose, options: MountOptions): [edit: TreeEdit, h
   const added = prefixed(guest, prefix, name);
   const edit: TreeEdit = (rig, pose) => {
     const { model } = pose;
-    const factor = (METRES.get(guest.model.unit!) ?? NaN) / (METRES.get(model.unit!) ?? NaN) || 1;
-    const holder = { name, parent, ...placement, scale: scaled(placement.scale ?? [1, 1, 1], factor) };
+    const factor = lengthFactor(guest.model.unit, model.unit);
+    const holder = { name, parent, mount: true, ...placement, scale: scaled(placement.scale ?? [1, 1, 1], factor) };
     // Taking a rig off leaves its clips with nothing to move, and those must not stop it from being mounted again.
     const isLeftOver = ({ name: own, tracks, moves, curves }: ClipDescription): boolean =>
       !tracks?.length &&

@@ -27,7 +27,7 @@ const MAX_SUBDIVISION_STEPS = 14;
 const bodies = new WeakMap<Model, BodyDescription>();
 
 /** Checks a model's textures, materials, subdivisions, skins and body, once, and returns the body. */
-export function checkFinish(model: Model): BodyDescription {
+export function checkSurfaces(model: Model): BodyDescription {
   if (!bodies.has(model)) {
     checkAt({ file: model.name }, () => {
       model.textures.forEach(checkTexture);

@@ -1,0 +1,14 @@
+const METRES: ReadonlyMap<unknown, number> = new Map(
+  Object.entries({ km: 1000, m: 1, cm: 0.01, mm: 0.001, ft: 0.3048, in: 0.0254 }),
+);
+
+/** How many metres a unit of length is. Undefined for anything else. */
+export function metresIn(unit: string | null | undefined): number | undefined {
+  return METRES.get(unit);
+}
+
+/** What to multiply a length in one unit by to have it in another. It is 1 unless both are known. */
+export function lengthFactor(from: string | null | undefined, to: string | null | undefined): number {
+  const [own, other] = [metresIn(from), metresIn(to)];
+  return own && other ? own / other : 1;
+}
