@@ -12,6 +12,11 @@ export function growth() {
     { work: "100 nodes", against: "10,000 nodes", rounds: race(small, large), must: 2, aim: 1, isCost: true },
   ]);
 
+  const [few, many] = [100, 1000].map(treeEditor);
+  report("A node added and removed", [
+    { work: "100 nodes", against: "1,000 nodes", rounds: race(few, many), isCost: true },
+  ]);
+
   const rows = Object.entries({ nodes: 10_000, frames: 3000, vertices: 30_000 }).flatMap(([what, count]) => {
     const goes = Array.from({ length: 3 }, () => [count, 10 * count].map((size) => runApart("grow.js", what, size)));
     return Object.entries({ milliseconds: "ms", megabytes: "MB" }).map(([figure, unit]) => ({
@@ -20,6 +25,7 @@ export function growth() {
       unit,
       rounds: goes.map((pair) => pair.map((go) => go[figure])),
       must: 12,
+      aim: 10,
       isCost: true,
     }));
   });
@@ -27,6 +33,15 @@ export function growth() {
 
   const bytes = runApart("allocation.js");
   console.log(`\nSteady playback allocates ${bytes.toFixed(1)} bytes a frame: ${bytes < 1 ? "nothing" : "MISSED"}`);
+}
+
+function treeEditor(count) {
+  const rig = createRig({ nodes: branchingNodes(count) });
+  return () => {
+    const node = rig.add({ name: "added", parent: "n1" });
+    rig.worldMatrices();
+    node.remove();
+  };
 }
 
 function leafEditor(count) {

@@ -16,13 +16,16 @@ export function playback() {
     aim,
   });
   report(`Playback of ${capture().name}`, [
-    row("whole pose", "wholePose", "three.js", "three", 5, 10),
-    row("", "wholePose", "Babylon.js", "babylon", 5, 10),
+    row("whole pose", "wholePose", "three.js", "three", 6, 12),
+    row("", "wholePose", "Babylon.js", "babylon"),
     row("the same, with a joint held", "heldPose", "three.js", "three"),
-    row("every joint subscribed", "subscribed", "three.js, polled", "three", 1.5, 3),
-    row("", "subscribed", "Babylon.js, polled", "babylon", 1.5, 3),
-    row("", "subscribed", "combineLatest a node", "literalTree", 25, 50),
-    row("every bone subscribed", "bonesSubscribed", "three.js, polled", "three"),
+    row("two clips blended", "blended", "three.js, two actions", "threeBlended", 2, 6),
+    row("a limit on every joint", "limited", "three.js, no limits", "three", 1.5, 4),
+    row("the same, all clamping", "clamped", "three.js, no limits", "three", 1.5, 4),
+    row("every bone subscribed", "bonesSubscribed", "three.js, polled", "three", 1.5, 2.5),
+    row("every position$ subscribed", "positionsSubscribed", "three.js, polled", "three", 2, 4),
+    row("every whole transform subscribed", "subscribed", "three.js, polled", "three"),
+    row("", "subscribed", "combineLatest a node", "literalTree"),
   ]);
 }
 

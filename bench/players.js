@@ -2,6 +2,9 @@
 
 import { combineLatestTree } from "../test/support/combine-latest-tree.js";
 
+/** The share of the second clip, where two are blended. */
+export const BLEND = 0.4;
+
 export function positionsOf(rig, out) {
   const matrices = rig.worldMatrices();
   for (let i = 0, at = 12; i < out.length; i += 3, at += 16) {
@@ -34,10 +37,41 @@ export function literalTree(rig) {
   return (time) => (rig.time.set(time), out);
 }
 
-/** A rig that has been edited plays by plain loops. The edit changes nothing, so that the players still agree. */
+/** The edit changes nothing, so that the players still agree. */
 export function heldPose(rig) {
   rig.nodes.at(-1).set({ scale: 1 });
   return wholePose(rig);
+}
+
+/** The second clip is a copy of the first, played backwards. */
+export function blended(rig) {
+  const { name, duration } = rig.addClip({ ...rig.getClip("#0"), name: "second" });
+  rig.layers.set([{ clip: name, weight: BLEND, begin: duration, speed: -1 }]);
+  return wholePose(rig);
+}
+
+/** Every joint is tested on every frame. The limits are wide enough for the clip, so that the players still agree. */
+export function limited(rig) {
+  for (const { limit } of rig.nodes) limit.set({ axis: [1, 1, 1], min: -179, max: 179, swing: 179 });
+  return wholePose(rig);
+}
+
+/** The worst case: limits so tight that every joint is clamped on every frame, and so is not where the peer has it. */
+export function clamped(rig) {
+  for (const { limit } of rig.nodes) limit.set({ axis: [1, 1, 1], min: 1, max: 1.1, swing: 0.1 });
+  return wholePose(rig);
+}
+
+export function positionsSubscribed(rig) {
+  const out = new Float64Array(3 * rig.nodes.length);
+  rig.nodes.forEach((node, i) =>
+    node.position$.subscribe((position) => {
+      out[3 * i] = position[0];
+      out[3 * i + 1] = position[1];
+      out[3 * i + 2] = position[2];
+    }),
+  );
+  return (time) => (rig.time.set(time), out);
 }
 
 export function bonesSubscribed(rig) {

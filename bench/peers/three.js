@@ -25,15 +25,18 @@ export function loadTrimmed(text) {
 
 /**
  * One more copy of the skeleton, on the same clip. Returns the function that poses it and writes every joint's
- * position.
+ * position. With a `blend` weight, a second action plays a copy of the clip backwards over the first.
  */
-export function threePlayer({ bones: [template], clip }) {
+export function threePlayer({ bones: [template], clip }, blend = 0) {
   const [root, bones] = [template.clone(), []];
   root.traverse((bone) => bones.push(bone));
   const mixer = new AnimationMixer(root);
   const action = mixer.clipAction(clip).play();
+  const second = blend > 0 ? mixer.clipAction(clip.clone()).setEffectiveWeight(blend).play() : null;
+  action.setEffectiveWeight(1 - blend);
   return (time, out) => {
     action.time = time;
+    if (second) second.time = Math.min(clip.duration - time, clip.duration - 1e-6);
     mixer.update(0);
     root.updateMatrixWorld(true);
     for (let i = 0; i < bones.length; i++) {
