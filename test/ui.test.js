@@ -79,6 +79,25 @@ describe("React", () => {
     expect([text(), spy.mock.calls.flat()]).toEqual(["6", [1, 2]]);
     act(() => root.unmount());
   });
+
+  test.each([null, undefined])(
+    "gives %s back in place of a stream, and follows one while it has it",
+    async (absent) => {
+      const count = input(1);
+      const [watched, spy] = spied(count);
+      const Show = ({ stream }) => `${useStream(stream)} ${useStream(stream, (value) => value.toFixed(1))}`;
+      const showing = (stream) => createElement(StrictMode, null, createElement(Show, { stream }));
+      expect(renderToString(showing(absent))).toBe(`${absent} ${absent}`);
+      const { root, text } = await mount(showing(absent));
+      expect(text()).toBe(`${absent} ${absent}`);
+      act(() => root.render(showing(watched)));
+      act(() => count.set(2));
+      expect(text()).toBe("2 2.0");
+      act(() => root.render(showing(absent)));
+      act(() => count.set(3));
+      expect([text(), spy.mock.calls.flat()]).toEqual([`${absent} ${absent}`, [1, 2]]);
+    },
+  );
 });
 
 test("a stream is a Svelte store", () => {
