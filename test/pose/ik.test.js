@@ -14,7 +14,7 @@ import {
 } from "rigstream";
 import { loadRig } from "rigstream/node";
 import { Subject } from "rxjs";
-import { Vector3 } from "three";
+import { Euler, Group, Object3D, Quaternion, Vector2, Vector3 } from "three";
 import { describe, expect, test } from "vitest";
 import { expectNear, expectSameRotation, radians, record } from "../support/checks.js";
 import { data, describeWithData, project } from "../support/files.js";
@@ -169,6 +169,64 @@ describe("a constraint", () => {
     [{ bone: "hand", target: [0, 0], pole: [1, 1] }, "a pole needs two joints of a skeleton, but this chain has 3"],
     [{ bone: "hand" }, "the target is missing; it must be 2 or 3 finite numbers"],
   ])("%j is refused", (options, message) => expect(() => reach(createArm(), options)).toThrow(message));
+});
+
+describe("three.js values", () => {
+  const objectAt = (point) => new Object3D().translateX(point.x).translateY(point.y).translateZ(point.z);
+
+  test.each([
+    ["Vector3", (point) => point],
+    ["Vector3 as a position", (point) => ({ position: point })],
+    ["Object3D", objectAt],
+  ])("a %s is a target, a pole, and something to aim at", (_, wrap) => {
+    const [reaching, aiming] = [limb(), limb()];
+    reach(reaching, { bone: "fore", target: wrap(new Vector3(0, 5, 0)), pole: wrap(new Vector3(0, 0, 9)) });
+    aim(aiming, { node: "upper", target: wrap(new Vector3(0, 6, 8)) });
+    expectNear([tip(reaching, "upper"), tip(reaching)].flat(), [0, 3.2, 2.4, 0, 5, 0], 1e-6);
+    expectNear(tip(aiming), [0, 4.2, 5.6], 1e-3);
+  });
+
+  test("a Vector2 lies in the plane of a flat rig", () => {
+    const rig = limb();
+    reach(rig, { bone: "fore", target: new Vector2(3, 4) });
+    expectNear(tip(rig), [3, 4, 0]);
+  });
+
+  test("a vector that is moved in place is followed when it is emitted again", () => {
+    const [rig, point, target] = [limb(), new Vector3(5, 0, 0), new Subject()];
+    reach(rig, { bone: "fore", target });
+    target.next(point);
+    point.set(0, 6, 0);
+    expectNear(tip(rig), [5, 0, 0]);
+    target.next(point);
+    expectNear(tip(rig), [0, 6, 0]);
+  });
+
+  test("a Quaternion is a target's rotation", () => {
+    const [rig, rotation] = [createArm(), new Quaternion().setFromEuler(new Euler(0.3, 0.2, 0.1))];
+    reach(rig, { node: "hand", target: { position: new Vector3(3, 4, 0), rotation }, orient: true });
+    expectSameRotation(rig.node("hand").value.rotation, rotation.toArray(), 1e-6);
+  });
+
+  test("an object under a moved, turned and scaled parent counts where it is in the world, before any drawing", () => {
+    const [rig, target, parent] = [createArm(), objectAt(new Vector3(2, 0, 0)), new Group()];
+    parent.add(target).translateX(3).rotateZ(radians(90)).scale.setScalar(2);
+    target.rotateX(0.5);
+    reach(rig, { node: "hand", target, orient: true });
+    const { position, rotation } = rig.node("hand").value;
+    expectNear(position, [3, 4, 0], 1e-6);
+    expectSameRotation(rotation, target.getWorldQuaternion(new Quaternion()).toArray(), 1e-6);
+  });
+
+  test.each([
+    [new Vector3(1, NaN, 0), "the target must be 2 or 3 finite numbers"],
+    [{ x: 1 }, "the target must be 2 or 3 finite numbers"],
+    [objectAt(new Vector3(NaN, 0, 0)), "the target's world matrix must be 16 finite numbers"],
+    [new Vector3(1, 2, 0), "the target's rotation is missing"],
+    [{ position: [1, 2], rotation: new Euler(1, 0, 0) }, "the target's rotation must be 4 finite numbers"],
+  ])("bad target %# is refused", (target, message) => {
+    expect(() => reach(createArm(), { node: "hand", target, orient: true })).toThrow(message);
+  });
 });
 
 describe("longer chains", () => {
