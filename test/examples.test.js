@@ -1,6 +1,7 @@
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { codeBlocks, PAGES } from "./support/docs.js";
 import { project, scratchFolder } from "./support/files.js";
 import { runNode } from "./support/run.js";
 
@@ -31,17 +32,7 @@ test.each(Object.entries(EXAMPLES))("%s", (name, [stdout, picture]) => {
     expect(readFileSync(output, "utf8"), `to redraw it: node examples/${name} ${picture}`).toBe(read(picture));
 });
 
-const pages = [
-  "README.md",
-  ...readdirSync(project("docs"))
-    .filter((name) => name.endsWith(".md"))
-    .map((name) => `docs/${name}`),
-];
-const blocks = pages.flatMap((page) =>
-  [...read(page).matchAll(/```js\n([^]*?)```/g)].map(([, code], i) => [page, i + 1, code]),
-);
-
-test.each(blocks)("%s, code block %d, prints what its comments say", (_, __, code) => {
+test.each(codeBlocks("js"))("the code block at $page:$line prints what its comments say", ({ code }) => {
   const promised = [...code.matchAll(/\/\/ → (.*)/g)].map(([, line]) => `${line}\n`).join("");
   expect(runNode(["--input-type=module", "--eval", code], { cwd: project("") })).toEqual({
     status: 0,
@@ -51,14 +42,13 @@ test.each(blocks)("%s, code block %d, prints what its comments say", (_, __, cod
 });
 
 test("every link in the manual leads to a file, and to a heading in it", () => {
-  const formats = readdirSync(project("docs/formats")).map((name) => `docs/formats/${name}`);
   const anchorOf = (heading) =>
     heading
       .toLowerCase()
       .replace(/[^\w -]/g, "")
       .trim()
       .replaceAll(" ", "-");
-  const broken = [...pages, ...formats].flatMap((page) =>
+  const broken = PAGES.flatMap((page) =>
     [...read(page).matchAll(/\]\((?!http)([^)#]*)#?([^)]*)\)/g)].flatMap(([link, file, anchor]) => {
       const path = file ? join(page, "..", file) : page;
       const isThere =
