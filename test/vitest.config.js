@@ -2,13 +2,36 @@ import { fileURLToPath } from "node:url";
 
 const at = (path) => fileURLToPath(new URL(path, import.meta.url));
 
-export default {
+const BROWSER_TESTS = "test/browser/**/*.test.js";
+
+const project = (options) => ({
   root: at(".."),
   resolve: { alias: [{ find: /^rigstream(\/\w+)?$/, replacement: `${at("../src")}$1/index.ts` }] },
   test: {
-    include: ["test/**/*.test.js"],
     setupFiles: ["test/support/seed.js"],
     testTimeout: 60_000,
     hookTimeout: 120_000,
+    // Node loads the built package itself, as it does for users.
+    server: { deps: { external: [/\/dist\//] } },
+    ...options,
+  },
+});
+
+export default {
+  root: at(".."),
+  test: {
+    projects: [
+      // Vitest would leave one core idle, which is half of a small machine.
+      project({ name: "node", include: ["test/**/*.test.js"], exclude: [BROWSER_TESTS], maxWorkers: "100%" }),
+      // These run afterwards, one file at a time. Chromium fills several cores by itself, and a test that edits a
+      // notebook makes their shared server reload every open page.
+      project({
+        name: "browser",
+        include: [BROWSER_TESTS],
+        globalSetup: "test/support/notebook-server.js",
+        maxWorkers: 1,
+        sequence: { groupOrder: 1 },
+      }),
+    ],
   },
 };

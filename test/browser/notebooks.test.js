@@ -1,7 +1,8 @@
 import { existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { expect, onTestFinished, test } from "vitest";
+import { expect, inject, onTestFinished, test } from "vitest";
 import {
   afterFrames,
+  boxOf,
   button,
   describeInBrowser,
   dropFiles,
@@ -12,7 +13,7 @@ import {
 import { data, project } from "../support/files.js";
 import { BVH, MDL, SCRIPT, URDF, VIRCHOR } from "../support/texts.js";
 
-describeInBrowser("notebooks", (open, server) => {
+describeInBrowser("notebooks", (open) => {
   async function playground() {
     const page = await open("/");
     await button(page, "Pause").waitFor();
@@ -36,7 +37,7 @@ describeInBrowser("notebooks", (open, server) => {
     expect(await body.innerHTML()).toBe(paused);
 
     await expectChange([body, livePlot, clipPlot], () => scrub(page, 5.5));
-    expect(await page.getByRole("timer").textContent()).toBe("5.50 / 6.60 s");
+    await eventually(() => page.getByRole("timer").textContent()).toBe("5.50 / 6.60 s");
     await button(page, "RightHand").click();
     await button(page, "Head_End").click({ modifiers: ["Shift"] });
     for (const plot of [livePlot, clipPlot]) {
@@ -52,7 +53,7 @@ describeInBrowser("notebooks", (open, server) => {
     await dropFiles(page, { "mine.bvh": BVH.replace("Chest", name) });
     await eventually(() => status.textContent()).toBe("mine.bvh: 3 nodes, 2 bones.");
     await eventually(() => clipPlot.locator("> text").textContent()).toContain("onerror");
-    expect(await page.locator(".joints circle").count()).toBe(3);
+    await eventually(() => page.locator(".joints circle").count()).toBe(3);
     expect(await page.locator("img").count()).toBe(0);
 
     await dropFiles(page, { "cut.bvh": BVH.slice(0, -6) });
@@ -71,7 +72,7 @@ describeInBrowser("notebooks", (open, server) => {
     await eventually(() => status.textContent()).toContain("arm.xml");
     await eventually(() => page.getByRole("timer").textContent()).toBe("0.00 s");
     await expectChange([body], () => button(page, "bend").click());
-    expect(await page.getByRole("timer").textContent()).toMatch(/ \/ 2\.00 s$/);
+    await eventually(() => page.getByRole("timer").textContent()).toMatch(/ \/ 2\.00 s$/);
   });
 
   test.skipIf(!existsSync(data("")))("Playground plays a real capture, and shows its warning", async () => {
@@ -79,7 +80,7 @@ describeInBrowser("notebooks", (open, server) => {
     await dropFiles(page, { "walk.bvh": readFileSync(data("bvh/cmu_12_01_walk.bvh"), "utf8") });
     await eventually(() => status.textContent()).toBe("walk.bvh: 38 nodes, 37 bones.");
     await eventually(() => page.getByRole("timer").textContent()).toMatch(/ \/ 4\.36 s$/);
-    expect(await page.locator("details li").textContent()).toContain("calibration pose");
+    await eventually(() => page.locator("details li").textContent()).toContain("calibration pose");
     await expectChange([body, livePlot], () => afterFrames(page, 2));
   });
 
@@ -88,10 +89,11 @@ describeInBrowser("notebooks", (open, server) => {
     const [parts, plot] = [page.locator(".parts"), page.locator("svg[aria-label^=Trajectories]")];
     const valueOf = (name) => page.getByLabel(`${name}, value`).inputValue();
     await expectChange([parts, plot], () => scrub(page, 3));
-    expect(await page.getByRole("group", { name: "Controls" }).getByRole("slider").count()).toBe(6);
-    expect(await valueOf("InnerHinge.Fold")).toBe("-44");
+    await eventually(() => page.getByRole("group", { name: "Controls" }).getByRole("slider").count()).toBe(6);
+    await eventually(() => valueOf("InnerHinge.Fold")).toBe("-44");
     await expectChange([parts, plot], () => page.getByRole("slider", { name: "InnerHinge.Fold" }).fill("-10"));
-    await scrub(page, 6);
+    await expectChange([parts], () => scrub(page, 6));
+    await afterFrames(page, 2);
     expect(await valueOf("InnerHinge.Fold")).toBe("-10");
     await button(page, "Release InnerHinge.Fold").click();
     await eventually(() => valueOf("InnerHinge.Fold")).toBe("0");
@@ -139,6 +141,7 @@ describeInBrowser("notebooks", (open, server) => {
     const robot = (path) => data(`urdf/example-robot-data/robots/ur_description/${path}`);
     const meshes = readdirSync(robot("meshes/ur5/visual")).map((name) => robot(`meshes/ur5/visual/${name}`));
     await page.locator("input[type=file]").setInputFiles([robot("urdf/ur5_robot.urdf"), ...meshes]);
+    await eventually(() => status.textContent()).toContain("ur5_robot.urdf");
     await eventually(() => page.locator(".parts path").count()).toBeGreaterThan(7);
     expect(await page.locator("details").isHidden()).toBe(true);
   });
@@ -149,17 +152,17 @@ describeInBrowser("notebooks", (open, server) => {
     const counts = () => page.locator("table td:not(:first-child)").allTextContents();
     await eventually(counts).toHaveLength(6);
     await expectChange(bodies, () => page.getByLabel("Wrist (°)").fill("40"));
-    expect(await counts()).toEqual(["1", "1", "1", "1", "2 ●", "2 ●"]);
+    await eventually(counts).toEqual(["1", "1", "1", "1", "2 ●", "2 ●"]);
 
     const knob = page.getByLabel("upper, left descriptor 1").last();
-    const { x, y, width } = await knob.boundingBox();
+    const { x, y, width } = await boxOf(knob);
     await expectChange(bodies, async () => {
       await knob.hover();
       await page.mouse.down();
       await page.mouse.move(x + width / 2, y + width / 2 - 40);
       await page.mouse.up();
     });
-    expect((await knob.boundingBox()).y).toBeCloseTo(y - 40, 0);
+    await eventually(async () => (await boxOf(knob)).y).toBeCloseTo(y - 40, 0);
     await expectChange([bodies[1]], () => page.getByLabel("fore, right joint point").press("ArrowDown"));
   });
 
@@ -169,9 +172,9 @@ describeInBrowser("notebooks", (open, server) => {
     const moving = [page.locator(".body"), page.locator("svg[aria-label^=Trajectories]")];
     await eventually(worldRotation).toBe("-75°");
     await expectChange(moving, () => page.getByLabel("A, local (°)").fill("45"));
-    expect(await worldRotation()).toBe("-45°");
+    await eventually(worldRotation).toBe("-45°");
     await expectChange(moving, () => scrub(page, 1.5));
-    expect(await worldRotation()).toBe("85°");
+    await eventually(worldRotation).toBe("85°");
     await expectChange(moving, () => button(page, "Play").click());
   });
 
@@ -186,7 +189,7 @@ describeInBrowser("notebooks", (open, server) => {
   });
 
   test("a bound input follows its control without holding it, drives it, and lets go with its cell", async () => {
-    const page = await open("dataflow.html");
+    const page = await open("blank");
     const sources = ["index", "view/index"].map((entry) => `/@fs/${project(`src/${entry}.ts`)}`);
     const seen = await page.evaluate(`(async () => {
       const [{ parseRig }, { bindInput }] = await Promise.all(${JSON.stringify(sources)}.map((url) => import(url)));
@@ -205,7 +208,7 @@ describeInBrowser("notebooks", (open, server) => {
   });
 
   test("a live plot and a figure redraw once for many commits in a frame, and not at all when idle or disposed of", async () => {
-    const page = await open("local-and-world.html");
+    const page = await open("blank");
     const sources = ["index", "plot/index", "view/index"].map((entry) => `/@fs/${project(`src/${entry}.ts`)}`);
     const redraws = await page.evaluate(`(async () => {
       const [{ createRig, thickBones }, { livePlot }, { figure }] = await Promise.all(${JSON.stringify(sources)}.map((url) => import(url)));
@@ -243,9 +246,9 @@ describeInBrowser("notebooks", (open, server) => {
   });
 
   test("the server listens on loopback, and keeps the rest of the project to itself", async () => {
-    expect(server().httpServer.address().address).toBe("127.0.0.1");
-    const statusOf = async (path) =>
-      (await fetch(new URL(`/@fs/${project(path)}?raw`, server().resolvedUrls.local[0]))).status;
+    const { address, url } = inject("notebooks");
+    expect(address).toBe("127.0.0.1");
+    const statusOf = async (path) => (await fetch(new URL(`/@fs/${project(path)}?raw`, url))).status;
     expect([await statusOf("examples/walker.bvh"), await statusOf("LICENSE")]).toEqual([200, 403]);
   });
 });

@@ -1,16 +1,17 @@
-import { join } from "node:path";
 import { PNG } from "pngjs";
-import { expect, test } from "vitest";
+import { createServer } from "vite";
+import { afterAll, beforeAll, expect, test } from "vitest";
 import { button, describeInBrowser, eventually } from "../support/browser.js";
 import { project } from "../support/files.js";
-import { startServer } from "../support/run.js";
 
 describeInBrowser("examples/web", (open) => {
-  async function example(name) {
-    const vite = join(project("node_modules"), "vite/bin/vite.js");
-    const { url } = await startServer(process.execPath, [vite, "examples/web", "--port", "0"], { cwd: project("") });
-    return open(url + name);
-  }
+  let server;
+  beforeAll(async () => {
+    server = await createServer({ root: project("examples/web"), logLevel: "error", server: { port: 0 } });
+    await server.listen();
+  });
+  afterAll(() => server?.close());
+  const example = (name) => open(server.resolvedUrls.local[0] + name);
 
   test("the plain page's lamp goes on and off", async () => {
     const lamp = (await example("dom.html")).getByLabel("The left foot is down");
@@ -23,7 +24,8 @@ describeInBrowser("examples/web", (open) => {
     await button(page, "Raise the left arm").waitFor();
     const before = await heights();
     await button(page, "Raise the left arm").click();
-    expect((await heights()).filter((text) => !before.includes(text))).toEqual([expect.stringMatching(/^LeftHand/)]);
+    const changed = async () => (await heights()).filter((text) => !before.includes(text));
+    await eventually(changed).toEqual([expect.stringMatching(/^LeftHand/)]);
   });
 
   test("the three.js page draws the beads", async () => {

@@ -8,7 +8,16 @@ import { PNG } from "pngjs";
 import { parseRig } from "rigstream";
 import { expect, onTestFinished, test } from "vitest";
 import { WebSocketServer } from "ws";
-import { button, describeInBrowser, dropFiles, eventually, scrub } from "../support/browser.js";
+import {
+  afterFrames,
+  boxOf,
+  button,
+  describeInBrowser,
+  dropFiles,
+  eventually,
+  retry,
+  scrub,
+} from "../support/browser.js";
 import { expectNear } from "../support/checks.js";
 import { data, project, scratchFolder } from "../support/files.js";
 import { gap } from "../support/meshes.js";
@@ -38,6 +47,7 @@ describeInBrowser("the workbench", (open) => {
     const { url, stdin } = await rigstreamOpen(...args);
     const page = await open(url, tolerated);
     await plots(page).waitFor();
+    await page.locator(".stage canvas").waitFor();
     return { page, stdin };
   }
 
@@ -50,15 +60,16 @@ describeInBrowser("the workbench", (open) => {
       await page.getByRole("checkbox", { name: "Speed" }).uncheck();
       await eventually(() => plots(page).getAttribute("aria-label")).toBe("Plots: angle (°), position (units)");
 
-      const tick = await plots(page)
-        .locator('[aria-label="x-axis tick label"] text', { hasText: /^3(\.0)?$/ })
-        .first()
-        .boundingBox();
+      const tick = await boxOf(
+        plots(page)
+          .locator('[aria-label="x-axis tick label"] text', { hasText: /^3(\.0)?$/ })
+          .first(),
+      );
       await page.mouse.move(tick.x - 100, tick.y - 60);
       await page.mouse.down();
       await page.mouse.move(tick.x + tick.width / 2, tick.y - 60);
       await page.mouse.up();
-      expectNear(await timeOf(page), 3, 0.03);
+      await retry(async () => expectNear(await timeOf(page), 3, 0.03));
 
       const rows = csvParse(String(await download(page, "Plotted numbers, CSV")));
       const { poses } = JSON.parse(readFileSync(data("reference/cmu_12_01_walk.bvh.json"), "utf8"));
@@ -141,27 +152,30 @@ describeInBrowser("the workbench", (open) => {
     const camera = () => page.locator(".stage > div").evaluate(({ view }) => view?.saveCamera());
     await page.getByRole("treeitem", { name: "Spine", exact: true }).click();
     await scrub(page, 1.5);
-    const box = await page.locator("canvas").boundingBox();
+    const box = await boxOf(page.locator("canvas"));
     await page.mouse.move(box.x + 20, box.y + 20);
     await page.mouse.down();
     await page.mouse.move(box.x + 120, box.y + 50);
     await page.mouse.up();
+    await eventually(camera).toBeTruthy();
     const turned = await camera();
-    expect(turned).not.toBeNull();
 
     writeFileSync(path, text.replace("OFFSET 0 11 0", "OFFSET 0 12 0"));
     await eventually(() => numberIn(page, "local position y")).toBe(12);
-    await eventually(camera).toBeTruthy();
-    expectNear(Object.values(await camera()), Object.values(turned), 1e-6);
-    expect([await timeOf(page), await selected(page)]).toEqual([1.5, [expect.stringMatching(/Spine$/)]]);
+    await retry(async () => expectNear(Object.values(await camera()), Object.values(turned), 1e-6));
+    await eventually(async () => [await timeOf(page), await selected(page)]).toEqual([
+      1.5,
+      [expect.stringMatching(/Spine$/)],
+    ]);
 
     const problem = page.locator(".notes [role=alert]");
     writeFileSync(path, text.replace("OFFSET 0 11 0", "OFFSET 0 x 0"));
     await eventually(() => problem.textContent()).toMatch(/mine\.bvh:8: .*"x"/);
+    await afterFrames(page, 2);
     expect(await numberIn(page, "local position y")).toBe(12);
     writeFileSync(path, text);
     await eventually(() => numberIn(page, "local position y")).toBe(11);
-    expect(await problem.isHidden()).toBe(true);
+    await eventually(() => problem.isHidden()).toBe(true);
   });
 
   test("takes keys, edits in the inspector and undoes them, and selects from the figure", async () => {
@@ -170,7 +184,7 @@ describeInBrowser("the workbench", (open) => {
     await page.keyboard.press("/");
     await page.keyboard.type("chest\n");
     await eventually(() => numberIn(page, "world position x")).toBe(-9);
-    expect(await timeOf(page)).toBe(0.5);
+    await eventually(() => timeOf(page)).toBe(0.5);
 
     // The hips are at (1, 2, 3), turned a quarter about z, so the world's −x is their y.
     await field(page, "world position x").fill("-19");
@@ -183,7 +197,7 @@ describeInBrowser("the workbench", (open) => {
     await field(page, "View").selectOption("front");
     await page.locator(".stage").getByRole("button", { name: "Hips", exact: true }).click();
     await field(page, "Search nodes").fill("");
-    expect(await selected(page)).toEqual([expect.stringMatching(/Hips$/)]);
+    await eventually(() => selected(page)).toEqual([expect.stringMatching(/Hips$/)]);
     const unlabelled = await page
       .locator("input:visible, select:visible")
       .evaluateAll((all) => all.filter((own) => !own.ariaLabel && own.labels.length === 0).length);

@@ -1,49 +1,93 @@
-import { createServer } from "vite";
-import { afterAll, beforeAll, describe, expect, onTestFinished } from "vitest";
+import { afterAll, beforeAll, describe, expect, inject, onTestFinished, vi } from "vitest";
 import { executablePath, launchChromium } from "./chromium.js";
-import { project } from "./files.js";
 
 if (!executablePath && process.env.REQUIRE_BROWSER) throw new Error("Chromium is required, but is not on the PATH");
 
-/** A suite with the notebooks served as `npm start` serves them. `define` gets a function that opens one. */
+const FLAGS = [
+  // Only WebGL needs the emulated GPU. Painting the rest of a page through it doubles the cost of a frame.
+  "--disable-gpu-rasterization",
+  "--disable-gpu-compositing",
+  // No request can leave this computer. Playwright's routes could stop them too, but they turn off the cache.
+  "--no-proxy-server",
+  "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+];
+
+/** Milliseconds from a page's request for an animation frame to that frame. */
+const FRAME_DELAY = Number(process.env.FRAME_DELAY ?? 50);
+const POLLING = { timeout: 20_000, interval: 50 };
+
+/**
+ * A suite that runs in Chromium. `define` gets `open(url, tolerated)`, which gives a test a new page. In test/browser,
+ * a relative URL is one of the notebook server's.
+ */
 export function describeInBrowser(title, define) {
   describe.skipIf(!executablePath)(
     executablePath ? title : `${title} (no Chromium: install it, or set CHROMIUM)`,
     () => {
-      let browser, server;
+      let browser, context;
       beforeAll(async () => {
-        server = await createServer({
-          configFile: project("notebooks/vite.config.js"),
-          logLevel: "error",
-          server: { port: 0 },
-        });
-        await server.listen();
-        browser = await launchChromium();
+        browser = await launchChromium(FLAGS);
+        context = await browser.newContext({ viewport: { width: 1200, height: 900 } });
+        await context.addInitScript(delayFrames, FRAME_DELAY);
       });
-      afterAll(() => Promise.all([browser?.close(), server?.close()]));
-      define(
-        (path, tolerated) => openPage(browser, new URL(path, server.resolvedUrls.local[0]), tolerated),
-        () => server,
-      );
+      afterAll(() => browser?.close());
+      define((path, tolerated) => openPage(context, new URL(path, inject("notebooks")?.url), tolerated));
     },
   );
 }
 
+/**
+ * Runs in the page, and makes every animation frame late. A page that plays then leaves the processor to the test, and
+ * a test that reads what is not drawn yet fails on a fast machine too.
+ */
+function delayFrames(delay) {
+  const requestFrame = window.requestAnimationFrame;
+  const waiting = new Map();
+  let [lastId, isRequested] = [0, false];
+  function requestAll() {
+    isRequested = false;
+    for (const [id, callback] of waiting) requestFrame((time) => waiting.delete(id) && callback(time));
+  }
+  window.cancelAnimationFrame = (id) => void waiting.delete(id);
+  window.requestAnimationFrame = (callback) => {
+    if (!isRequested) setTimeout(requestAll, delay);
+    isRequested = true;
+    waiting.set(++lastId, callback);
+    return lastId;
+  };
+}
+
+/**
+ * A new tab, opened from an empty one that stays. Chromium keeps such tabs in one process, so each finds the modules
+ * that the last one loaded and compiled.
+ */
+async function newTab(context, url) {
+  let [opener] = context.pages();
+  if (!opener) {
+    opener = await context.newPage();
+    await opener.route("**", (route) => route.fulfill({ body: "" }));
+    await opener.goto(url.origin);
+    await opener.unrouteAll();
+  }
+  const [tab] = await Promise.all([opener.waitForEvent("popup"), opener.evaluate(() => void window.open())]);
+  return tab;
+}
+
 /** Any console error, failed cell or request beyond the server fails the test. */
-async function openPage(browser, url, tolerated = /^$/) {
-  const page = await browser.newPage({ viewport: { width: 1200, height: 900 } });
+async function openPage(context, url, tolerated = /^$/) {
+  const page = await newTab(context, url);
   const problems = [];
   page.on(
     "console",
     (message) => message.type() === "error" && !tolerated.test(message.text()) && problems.push(message.text()),
   );
   page.on("pageerror", (error) => problems.push(error.message));
-  await page.route(
-    (request) => request.origin !== url.origin,
-    (route) => (problems.push(route.request().url()), route.abort()),
-  );
+  page.on("request", (request) => new URL(request.url()).origin !== url.origin && problems.push(request.url()));
   onTestFinished(async () => {
     problems.push(...(await page.locator(".observablehq--error").allTextContents()));
+    // The next test shares this one's cache, but must not find what it stored.
+    const session = await context.newCDPSession(page);
+    await session.send("Storage.clearDataForOrigin", { origin: url.origin, storageTypes: "all" });
     await page.close();
     expect(problems).toEqual([]);
   });
@@ -54,10 +98,19 @@ async function openPage(browser, url, tolerated = /^$/) {
 export const button = (page, name) => page.getByRole("button", { name, exact: true });
 export const scrub = (page, time) => page.getByRole("slider", { name: "Time" }).first().fill(String(time));
 
-export const eventually = (read) => expect.poll(read, { timeout: 20_000 });
+/** Reads again and again until the matcher that follows passes. */
+export const eventually = (read) => expect.poll(read, POLLING);
+
+/** Runs a function again and again until it does not throw, and returns its result. */
+export const retry = (check) => vi.waitFor(check, POLLING);
+
+/** An element's place on the page. One that is being drawn anew has none for a moment. */
+export const boxOf = (locator) => vi.waitUntil(() => locator.boundingBox(), POLLING);
 
 /** Does something, and waits until every one of the elements looks different. */
 export async function expectChange(locators, action) {
+  // What an earlier step has yet to draw must not pass for this one's work.
+  await afterFrames(locators[0].page(), 2);
   const before = await Promise.all(locators.map((locator) => locator.innerHTML()));
   await action();
   for (const [i, locator] of locators.entries()) await eventually(() => locator.innerHTML()).not.toBe(before[i]);
@@ -72,6 +125,7 @@ export function dropFiles(page, files) {
   }, files);
 }
 
+/** Waits until the page has drawn. It is for showing that something does not change; for a change, use `eventually`. */
 export function afterFrames(page, frames) {
   return page.evaluate(async (frames) => {
     for (let frame = 0; frame < frames; frame++) await new Promise(requestAnimationFrame);

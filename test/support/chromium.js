@@ -9,8 +9,8 @@ export const executablePath =
     .find(existsSync);
 
 /** With WebGL in software, so that it needs no GPU. */
-export const launchChromium = () =>
+export const launchChromium = (flags = []) =>
   chromium.launch({
     executablePath,
-    args: ["--disable-quic", "--use-angle=swiftshader", "--enable-unsafe-swiftshader"],
+    args: ["--disable-quic", "--use-angle=swiftshader", "--enable-unsafe-swiftshader", ...flags],
   });
