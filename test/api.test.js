@@ -4,8 +4,8 @@ import { CompilerState, Extractor, ExtractorConfig } from "@microsoft/api-extrac
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { runCommand } from "./support/command.js";
 import { project, scratchFolder } from "./support/files.js";
-import { rigstream } from "./support/run.js";
 
 const packageJsonFullPath = project("package.json");
 const { exports } = JSON.parse(readFileSync(packageJsonFullPath, "utf8"));
@@ -60,14 +60,10 @@ test("each entry point is as its report says", async () => {
 });
 
 test("the commands and their flags are as their report says", async () => {
-  const help = (...command) => rigstream([...command, "--help"]).stdout;
-  const commands = help()
-    .split("Commands:")[1]
-    .match(/(?<=^ {2})(?!help)\w+/gm);
-  const usage = commands.map((command) =>
-    help(command)
-      .match(/^Usage: .*|^ {2}-.*?(?= {2}|$)/gm)
-      .join("\n"),
-  );
+  const help = async (...command) => (await runCommand([...command, "--help"])).stdout;
+  const commands = (await help()).split("Commands:")[1].match(/(?<=^ {2})(?!help)\w+/gm);
+  const usage = [];
+  for (const command of commands)
+    usage.push((await help(command)).match(/^Usage: .*|^ {2}-.*?(?= {2}|$)/gm).join("\n"));
   await expect(`${usage.join("\n\n")}\n`).toMatchFileSnapshot(project("api/command-line.txt"));
 });

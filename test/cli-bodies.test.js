@@ -8,18 +8,24 @@ import { Vector3 } from "three";
 import { OBJLoader } from "three/addons/loaders/OBJLoader.js";
 import { describe, expect, test } from "vitest";
 import { expectNear } from "./support/checks.js";
+import { runCommand } from "./support/command.js";
 import { data, describeWithData, project, scratchFolder } from "./support/files.js";
 import { gap, measure, pointsOf } from "./support/meshes.js";
-import { rigstream } from "./support/run.js";
 import { SKINNED_VIRCHOR } from "./support/texts.js";
 import { loadWithThree } from "./support/three-gltf.js";
 
 const WALKER = project("examples/walker.bvh");
 
 /** Runs a command that writes one file, and returns the file. */
-function written(command, input, name, ...options) {
+async function written(command, input, name, ...options) {
   const output = join(scratchFolder(), name);
-  const { status, stderr } = rigstream([command, input, ...(command === "render" ? ["-o"] : []), output, ...options]);
+  const { status, stderr } = await runCommand([
+    command,
+    input,
+    ...(command === "render" ? ["-o"] : []),
+    output,
+    ...options,
+  ]);
   expect(status, stderr).toBe(0);
   return readFileSync(output);
 }
@@ -40,7 +46,7 @@ describe("convert", () => {
   test("writes the posed body as an OBJ that three.js reads", async () => {
     const rig = await loadRig(WALKER);
     rig.time.set(1);
-    const [object, other] = objectsIn(written("convert", WALKER, "body.obj", "--at", "1"));
+    const [object, other] = objectsIn(await written("convert", WALKER, "body.obj", "--at", "1"));
     const [ours, theirs] = [measure({ mesh: thickBones3d(rig).value }), measured(object)];
     expect([object.name, other, "normal" in object.geometry.attributes]).toEqual(["body", undefined, true]);
     expectNear([theirs.bounds, theirs.volume / ours.volume], [ours.bounds, 1], 1e-3);
@@ -67,7 +73,7 @@ describe("convert", () => {
   });
 
   test("gives a skeleton's GLB a skinned body, which three.js plays as ours moves", async () => {
-    const bytes = written("convert", WALKER, "body.glb");
+    const bytes = await written("convert", WALKER, "body.glb");
     const { issues } = await validator.validateBytes(new Uint8Array(bytes));
     expect([issues.numErrors, issues.numWarnings]).toEqual([0, 0]);
     const { objects, animations, pose } = await loadWithThree(bytes);
@@ -85,7 +91,7 @@ describe("convert", () => {
       expect(gaps.reduce((sum, own) => sum + own) / gaps.length).toBeLessThan(0.4);
     }
     expect(
-      [...(await loadWithThree(written("convert", WALKER, "bare.glb", "--no-body"))).objects.values()].some(
+      [...(await loadWithThree(await written("convert", WALKER, "bare.glb", "--no-body"))).objects.values()].some(
         ({ isMesh }) => isMesh,
       ),
     ).toBe(false);
@@ -108,8 +114,8 @@ describe("convert", () => {
     expect(thickBones3d(await loadRig(path)).value).toEqual(body.value);
   });
 
-  test("writes the outline alone as SVG", () => {
-    const svg = String(written("convert", WALKER, "outline.svg", "--at", "1", "--view", "front"));
+  test("writes the outline alone as SVG", async () => {
+    const svg = String(await written("convert", WALKER, "outline.svg", "--at", "1", "--view", "front"));
     expect(["body", "bones", "grid"].map((layer) => svg.includes(`class="${layer}"`))).toEqual([true, false, false]);
     expect(svg).toContain("front view");
   });
@@ -121,35 +127,34 @@ describe("render", () => {
     rig.time.set(1.2);
     const path = join(scratchFolder(), "saved.rig.json");
     await saveRig(rig, path, { body: thickBones(rig, { view: "top" }) });
-    expect(String(written("render", path, "a.svg"))).toBe(
-      String(written("render", WALKER, "b.svg", "--at", "1.2", "--view", "top")).replace(
+    expect(String(await written("render", path, "a.svg"))).toBe(
+      String(await written("render", WALKER, "b.svg", "--at", "1.2", "--view", "top")).replace(
         "walker.bvh",
         "saved.rig.json",
       ),
     );
   });
 
-  test("draws a skin flat or shaded, in its colour, with its bones on request", () => {
+  test("draws a skin flat or shaded, in its colour, with its bones on request", async () => {
     const path = join(scratchFolder(), "skin.xml");
     writeFileSync(path, SKINNED_VIRCHOR);
-    expect(String(written("render", path, "flat.svg"))).toMatch(
+    expect(String(await written("render", path, "flat.svg"))).toMatch(
       /class="parts"[^]*fill="rgb\(255,128,0\)"[^]*class="bones"/,
     );
     const isOrange = (red, green, blue) => red > 1.5 * green && blue < 30;
     const isBlue = (red, _, blue) => blue > 1.25 * red;
-    const [skin, boned, body] = [[], ["--bones"], ["--body"]].map((options) =>
-      written("render", path, "a.png", "--width", "200", "--height", "200", ...options),
-    );
+    const picture = (...options) => written("render", path, "a.png", "--width", "200", "--height", "200", ...options);
+    const [skin, boned, body] = [await picture(), await picture("--bones"), await picture("--body")];
     expect([
       shareOf(skin, isOrange) > 0.15,
       shareOf(skin, isBlue),
       shareOf(boned, isBlue) > 0.002,
       shareOf(body, isOrange),
     ]).toEqual([true, 0, true, 0]);
-    expect(String(written("render", path, "a.svg", "--view", "3d"))).toContain('href="data:image/png;base64,');
-    expect(rigstream(["render", path, "--view", "side", "-o", join(scratchFolder(), "a.png")]).stderr).toContain(
-      "the side view is written as SVG",
-    );
+    expect(String(await written("render", path, "a.svg", "--view", "3d"))).toContain('href="data:image/png;base64,');
+    expect(
+      (await runCommand(["render", path, "--view", "side", "-o", join(scratchFolder(), "a.png")])).stderr,
+    ).toContain("the side view is written as SVG");
   });
 
   test("a shaded picture has textures that move, colour commands, and the nearer of two parts in front", async () => {
@@ -196,12 +201,12 @@ describeWithData("real files", () => {
   test("the Fox is drawn with its texture, and its stand-in is a valid GLB", async () => {
     expect(
       shareOf(
-        written("render", data("gltf/Fox.glb"), "fox.png", "--width", "200", "--height", "200"),
+        await written("render", data("gltf/Fox.glb"), "fox.png", "--width", "200", "--height", "200"),
         (red, _, blue) => red > 2 * blue,
       ),
     ).toBeGreaterThan(0.1);
     const { issues, info } = await validator.validateBytes(
-      new Uint8Array(written("convert", data("gltf/Fox.glb"), "proxy.glb", "--body")),
+      new Uint8Array(await written("convert", data("gltf/Fox.glb"), "proxy.glb", "--body")),
     );
     expect([issues.numErrors, info.hasTextures, info.hasSkins, info.animationCount]).toEqual([0, false, true, 3]);
   });

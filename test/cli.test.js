@@ -5,11 +5,17 @@ import { mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { expectNear } from "./support/checks.js";
+import { runCommand } from "./support/command.js";
 import { data, describeWithData, project, scratchFolder } from "./support/files.js";
 import { CLI, rigstream } from "./support/run.js";
 import { BVH, MDL, SCRIPT, URDF, VIRCHOR } from "./support/texts.js";
 
-/** A folder with the given files, and a way to run the command in it. */
+const wordsOf = (line) => (Array.isArray(line) ? line : line.split(" "));
+
+/**
+ * A folder with the given files, and ways to run the command in it. `runApart` starts a process. One test of each command
+ * uses that, to show that it needs nothing that an earlier command has loaded.
+ */
 function workspace(files = {}) {
   const cwd = scratchFolder();
   for (const [name, text] of Object.entries({
@@ -23,7 +29,8 @@ function workspace(files = {}) {
     writeFileSync(join(cwd, name), text);
   return {
     cwd,
-    run: (line) => rigstream(Array.isArray(line) ? line : line.split(" "), { cwd }),
+    run: (line) => runCommand(wordsOf(line), { cwd }),
+    runApart: (line) => rigstream(wordsOf(line), { cwd }),
     read: (name) => readFileSync(join(cwd, name), "utf8"),
   };
 }
@@ -38,17 +45,19 @@ describe("trace", () => {
       "0.5,Chest,-9,2,3",
       "0.5,Chest_End,-9,2,8",
     ];
-    expect(workspace().run("trace a.bvh")).toEqual({
+    expect(workspace().runApart("trace a.bvh")).toEqual({
       status: 0,
       stdout: `time,name,x,y,z\n${rows.join("\n")}\n`,
       stderr: "",
     });
   });
 
-  test("adds rotations, angles and speeds, as JSON", () => {
+  test("adds rotations, angles and speeds, as JSON", async () => {
     const rows = JSON.parse(
-      workspace().run(
-        "trace a.xml --bone fore --start bend --from 1 --to 2 --fps 1 --rotations --angles --speeds --json",
+      (
+        await workspace().run(
+          "trace a.xml --bone fore --start bend --from 1 --to 2 --fps 1 --rotations --angles --speeds --json",
+        )
       ).stdout,
     );
     expect(rows.map(Object.keys)[1]).toEqual(["time", "name", "x", "y", "z", "qx", "qy", "qz", "qw", "angle", "speed"]);
@@ -60,16 +69,15 @@ describe("trace", () => {
     );
   });
 
-  test("--rest gives the rest pose", () => {
-    expect(workspace().run("trace a.bvh --rest --node Chest --at 0.5").stdout).toBe(
+  test("--rest gives the rest pose", async () => {
+    expect((await workspace().run("trace a.bvh --rest --node Chest --at 0.5")).stdout).toBe(
       "time,name,x,y,z\n0.5,Chest,0,10,0\n",
     );
   });
 
-  test("names stay text in a spreadsheet", () => {
-    const { stdout } = workspace({ "a.bvh": BVH.replace("Hips", "=SUM(A1)").replace("Chest", 'a,"b"') }).run(
-      "trace a.bvh --at 0",
-    );
+  test("names stay text in a spreadsheet", async () => {
+    const { run } = workspace({ "a.bvh": BVH.replace("Hips", "=SUM(A1)").replace("Chest", 'a,"b"') });
+    const { stdout } = await run("trace a.bvh --at 0");
     expect(stdout.split("\n").slice(1, 3)).toEqual(["0,'=SUM(A1),0,0,0", '0,"a,""b""",0,10,0']);
   });
 
@@ -83,22 +91,28 @@ describe("trace", () => {
 });
 
 describeWithData("on real files", () => {
-  test("the shin's tail in the manual's leg", () => {
-    const { stdout } = rigstream(["trace", data("virchor/leg.xml"), "--bone", "shin", "--at", "0"]);
+  test("the shin's tail in the manual's leg", async () => {
+    const { stdout } = await runCommand(["trace", data("virchor/leg.xml"), "--bone", "shin", "--at", "0"]);
     expectNear(stdout.split("\n")[1].split(",").slice(2).map(Number), [-0.6001, -8.8, 0], 5e-5);
   });
 
-  test("trace keeps the calibration frame, warns of it on stderr, and gives it no speed", () => {
-    const { stdout, stderr } = rigstream(["trace", data("bvh/cmu_12_01_walk.bvh"), "--node", "Hips", "--speeds"]);
+  test("trace keeps the calibration frame, warns of it on stderr, and gives it no speed", async () => {
+    const { stdout, stderr } = await runCommand([
+      "trace",
+      data("bvh/cmu_12_01_walk.bvh"),
+      "--node",
+      "Hips",
+      "--speeds",
+    ]);
     const rows = stdout.trim().split("\n").slice(1);
     expect([rows.length, rows[0]]).toEqual([524, "0,Hips,0.0265,16.2134,-25.4911,"]);
     expect(stderr).toMatch(/^warning: .*:188: frame 1 looks like a calibration pose/);
   });
 });
 
-test("info lists the tree, bones and clips, as text and as JSON", () => {
-  const { run } = workspace();
-  expect(run("info a.bvh").stdout).toBe(`a.bvh: 3 nodes, 2 bones, 1 clip
+test("info lists the tree, bones and clips, as text and as JSON", async () => {
+  const { run, runApart } = workspace();
+  expect(runApart("info a.bvh").stdout).toBe(`a.bvh: 3 nodes, 2 bones, 1 clip
 up axis: y (a guess; --up overrides it)
 unit: unknown
 
@@ -114,7 +128,7 @@ Bones
 Clips
   a  0.5 s at 2 fps
 `);
-  expect(JSON.parse(run("info a.xml --json --up z").stdout)).toMatchObject({
+  expect(JSON.parse((await run("info a.xml --json --up z")).stdout)).toMatchObject({
     up: "z",
     bones: [
       { name: "upper", color: [1, 0.5, 0, 1], width: 0.2 },
@@ -126,27 +140,28 @@ Clips
 });
 
 describe("controls", () => {
-  test("--set works on every command, and says when it clamps", () => {
+  test("--set works on every command, and says when it clamps", async () => {
     const { run, read } = workspace();
     const warning = 'warning: "slide" is clamped to 1; its range is 0.5 to 1\n';
     const set = `--set turn=${Math.PI / 2} --set slide=7`;
-    expect(run(`trace a.urdf --node tip ${set}`)).toEqual({
+    expect(await run(`trace a.urdf --node tip ${set}`)).toEqual({
       status: 0,
       stdout: "time,name,x,y,z\n0,tip,0,3,1\n",
       stderr: warning,
     });
-    expect(run(`info a.urdf ${set}`).stdout).toContain("  slide  1 m, from 0.5 to 1\n");
+    expect((await run(`info a.urdf ${set}`)).stdout).toContain("  slide  1 m, from 0.5 to 1\n");
     for (const command of ["plot --node tip", "render"]) {
-      const pictures = ["", ` ${set}`].map((extra) => (run(`${command} a.urdf -o p.svg${extra}`), read("p.svg")));
-      expect(pictures[1]).not.toBe(pictures[0]);
+      await run(`${command} a.urdf -o plain.svg`);
+      await run(`${command} a.urdf -o set.svg ${set}`);
+      expect(read("set.svg")).not.toBe(read("plain.svg"));
     }
-    expect(run(`convert a.urdf b.rig.json ${set}`).stderr).toBe(warning);
-    expect(run("trace b.rig.json --node tip").stdout).toContain("0,tip,0,3,1\n");
+    expect((await run(`convert a.urdf b.rig.json ${set}`)).stderr).toBe(warning);
+    expect((await run("trace b.rig.json --node tip")).stdout).toContain("0,tip,0,3,1\n");
   });
 
-  test("--script plays an articulation file", () => {
+  test("--script plays an articulation file", async () => {
     const rows = JSON.parse(
-      workspace().run("trace a.mdl --script a.sama --node Cyl.Cylinder --fps 1 --rotations --json").stdout,
+      (await workspace().run("trace a.mdl --script a.sama --node Cyl.Cylinder --fps 1 --rotations --json")).stdout,
     );
     expectNear(
       rows.map(({ qz }) => (360 / Math.PI) * Math.asin(qz)),
@@ -156,9 +171,9 @@ describe("controls", () => {
   });
 
   test("convert names what is lost, and a failure leaves the old file", () => {
-    const { run, read } = workspace({ "old.bvh": "old" });
-    expect(run("convert a.urdf b.BVH").stderr).toContain("warning: b.BVH: BVH cannot hold meshes\n");
-    expect(run("convert a.bvh old.bvh --fps 1e12")).toMatchObject({
+    const { runApart, read } = workspace({ "old.bvh": "old" });
+    expect(runApart("convert a.urdf b.BVH").stderr).toContain("warning: b.BVH: BVH cannot hold meshes\n");
+    expect(runApart("convert a.bvh old.bvh --fps 1e12")).toMatchObject({
       status: 1,
       stderr: expect.stringContaining("lower the fps"),
     });
@@ -182,8 +197,8 @@ describe("pictures", () => {
   const name = '<img src=x onerror="a()">&\u00a0\u0007';
 
   test("plot writes well-formed SVG in which a name stays text", () => {
-    const { run, read } = workspace({ "a.bvh": BVH.replace("Chest", name) });
-    expect(run(["plot", "a.bvh", "--node", name, "-o", "p.svg", "--panels", "y,path"]).status).toBe(0);
+    const { runApart, read } = workspace({ "a.bvh": BVH.replace("Chest", name) });
+    expect(runApart(["plot", "a.bvh", "--node", name, "-o", "p.svg", "--panels", "y,path"]).status).toBe(0);
     const svg = read("p.svg");
     expect(XMLValidator.validate(svg)).toBe(true);
     expect(svg).toContain(">&#60;img src=x onerror=&#34;a()&#34;&#62;&#38;\u00a0\uFFFD</text>");
@@ -191,9 +206,9 @@ describe("pictures", () => {
   });
 
   test("render draws the pose at a time, inside the picture, with the bones' colours", () => {
-    const { run, read } = workspace();
+    const { runApart, read } = workspace();
     const corners = (time) => {
-      run(`render a.xml --start bend --at ${time} --width 400 --height 300 -o r.svg`);
+      runApart(`render a.xml --start bend --at ${time} --width 400 --height 300 -o r.svg`);
       return /class="body".*?\bd="M(.*?)Z/
         .exec(read("r.svg"))[1]
         .split("L")
@@ -206,11 +221,11 @@ describe("pictures", () => {
     expect(read("r.svg")).toContain('fill="rgb(255,128,0)"');
   });
 
-  test("a failure leaves the old file, and no draft", () => {
+  test("a failure leaves the old file, and no draft", async () => {
     const { cwd, run, read } = workspace({ "p.svg": "old" });
     mkdirSync(join(cwd, "folder.svg"));
-    expect(run("plot a.bvh --node Hips --panels x,wobble -o p.svg").stderr).toMatch(/a panel must be one of/);
-    expect(run("render a.bvh -o folder.svg").stderr).toBe("folder.svg: cannot write it: it is a folder\n");
+    expect((await run("plot a.bvh --node Hips --panels x,wobble -o p.svg")).stderr).toMatch(/a panel must be one of/);
+    expect((await run("render a.bvh -o folder.svg")).stderr).toBe("folder.svg: cannot write it: it is a folder\n");
     expect([read("p.svg"), readdirSync(cwd).filter((name) => !name.startsWith("a."))]).toEqual([
       "old",
       ["folder.svg", "p.svg"],
@@ -240,20 +255,20 @@ test.each([
   ["plot a.bvh -o p.svg", "say what to plot"],
   ["render a.bvh -o a.bvh", "Only SVG or PNG is written"],
   ["render a.bvh -o no/such.svg", "no/such.svg: cannot write it: no such file or folder"],
-])("%s exits with 1 and one line", (line, message) => {
+])("%s exits with 1 and one line", async (line, message) => {
   const files = {
     "cut.bvh": BVH.slice(0, -6),
     "empty.bvh": "",
     "wrong.bvh": "time,x\n",
     "word.xml": VIRCHOR.replace('x="2"', 'x="two"'),
   };
-  const { status, stdout, stderr } = workspace(files).run(line);
+  const { status, stdout, stderr } = await workspace(files).run(line);
   expect([status, stdout]).toEqual([1, ""]);
   expect(stderr.trimEnd().split("\n")).toEqual([expect.stringContaining(message)]);
 });
 
-test.each(["info", "trace", "plot", "render", "convert"])("%s has help", (command) => {
-  expect(rigstream([command, "--help"])).toMatchObject({
+test.each(["info", "trace", "plot", "render", "convert"])("%s has help", async (command) => {
+  expect(await runCommand([command, "--help"])).toMatchObject({
     status: 0,
     stdout: expect.stringContaining(`Usage: rigstream ${command}`),
   });
