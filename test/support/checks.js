@@ -19,7 +19,8 @@ export function expectNear(actual, expected, tolerance = 1e-9) {
   const isNear =
     got.length === wanted.length &&
     got.every((value, i) => typeof value === "number" && Math.abs(value - wanted[i]) <= tolerance);
-  expect(isNear, `[${got}] should be within ${tolerance} of [${wanted}]`).toBe(true);
+  // Writing the numbers out costs more than comparing them, so it is done only for a failure.
+  expect(isNear, isNear ? "" : `[${got}] should be within ${tolerance} of [${wanted}]`).toBe(true);
 }
 
 /** q and −q are the same rotation. */
