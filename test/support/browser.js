@@ -38,7 +38,7 @@ export function describeInBrowser(title, define) {
 
 /**
  * Runs in the page, and makes every animation frame late. A page that plays then leaves the processor to the test, and
- * a test that reads what is not drawn yet fails on a fast machine too.
+ * a fast machine is less likely to hide a read of what is not drawn yet.
  */
 function delayFrames(delay) {
   const requestFrame = window.requestAnimationFrame;
@@ -57,20 +57,32 @@ function delayFrames(delay) {
   };
 }
 
+const hasServer = (url) => url.protocol === "http:";
+const openers = new WeakMap();
+
 /**
  * A new tab, opened from an empty one that stays. Chromium keeps such tabs in one process, so each finds the modules
  * that the last one loaded and compiled.
  */
 async function newTab(context, url) {
-  let [opener] = context.pages();
-  if (!opener) {
-    opener = await context.newPage();
-    await opener.route("**", (route) => route.fulfill({ body: "" }));
-    await opener.goto(url.origin);
-    await opener.unrouteAll();
+  if (!hasServer(url)) return context.newPage();
+  if (!openers.has(context)) {
+    const page = await context.newPage();
+    await page.route("**", (route) => route.fulfill({ body: "" }));
+    await page.goto(url.origin);
+    await page.unrouteAll();
+    openers.set(context, page);
   }
+  const opener = openers.get(context);
   const [tab] = await Promise.all([opener.waitForEvent("popup"), opener.evaluate(() => void window.open())]);
   return tab;
+}
+
+/** The next test shares this one's cache, but must not find what it stored. */
+async function clearStorage(page, url) {
+  const session = await page.context().newCDPSession(page);
+  const origin = hasServer(url) ? url.origin : "file://";
+  await session.send("Storage.clearDataForOrigin", { origin, storageTypes: "all" });
 }
 
 /** Any console error, failed cell or request beyond the server fails the test. */
@@ -85,9 +97,7 @@ async function openPage(context, url, tolerated = /^$/) {
   page.on("request", (request) => new URL(request.url()).origin !== url.origin && problems.push(request.url()));
   onTestFinished(async () => {
     problems.push(...(await page.locator(".observablehq--error").allTextContents()));
-    // The next test shares this one's cache, but must not find what it stored.
-    const session = await context.newCDPSession(page);
-    await session.send("Storage.clearDataForOrigin", { origin: url.origin, storageTypes: "all" });
+    await clearStorage(page, url);
     await page.close();
     expect(problems).toEqual([]);
   });
