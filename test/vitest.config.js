@@ -1,8 +1,17 @@
 import { fileURLToPath } from "node:url";
+import { BaseSequencer } from "vitest/node";
 
 const at = (path) => fileURLToPath(new URL(path, import.meta.url));
 
 const BROWSER_TESTS = "test/browser/**/*.test.js";
+
+/** Vitest starts with the largest files. These two are small but slow, and would be left running alone at the end. */
+class SlowFirst extends BaseSequencer {
+  async sort(files) {
+    const isSlow = ({ moduleId }) => /\/(package|memory)\.test\.js$/.test(moduleId);
+    return (await super.sort(files)).sort((a, b) => isSlow(b) - isSlow(a));
+  }
+}
 
 const project = (options) => ({
   root: at(".."),
@@ -20,6 +29,7 @@ const project = (options) => ({
 export default {
   root: at(".."),
   test: {
+    sequence: { sequencer: SlowFirst },
     projects: [
       // Vitest would leave one core idle, which is half of a small machine.
       project({ name: "node", include: ["test/**/*.test.js"], exclude: [BROWSER_TESTS], maxWorkers: "100%" }),
