@@ -151,9 +151,10 @@ describe("controls", () => {
     });
     expect((await run(`info a.urdf ${set}`)).stdout).toContain("  slide  1 m, from 0.5 to 1\n");
     for (const command of ["plot --node tip", "render"]) {
-      await run(`${command} a.urdf -o plain.svg`);
-      await run(`${command} a.urdf -o set.svg ${set}`);
-      expect(read("set.svg")).not.toBe(read("plain.svg"));
+      await run(`${command} a.urdf -o p.svg`);
+      const plain = read("p.svg");
+      await run(`${command} a.urdf -o p.svg ${set}`);
+      expect(read("p.svg")).not.toBe(plain);
     }
     expect((await run(`convert a.urdf b.rig.json ${set}`)).stderr).toBe(warning);
     expect((await run("trace b.rig.json --node tip")).stdout).toContain("0,tip,0,3,1\n");
