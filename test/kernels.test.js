@@ -26,12 +26,8 @@ function warmed(rig) {
   return rig;
 }
 
-/** While anything is set on it, a rig keeps to the plain loops. */
-function plain(rig) {
-  const other = rig.instantiate();
-  other.node("mover").set({ position: [0, 0, 0] });
-  return other;
-}
+/** What a rig gives by the plain loops alone. Those compute the first frame of any pose, such as the copy in `at`. */
+const plainly = (rig, read) => rig.at(rig.time.value, read);
 
 /** Counts the calls into WebAssembly, which is all that tells a kernel from the plain loops. */
 let kernelCalls = 0;
@@ -69,28 +65,44 @@ describe("playback", () => {
     );
   const tracks = fc.uniqueArray(track, { selector: ({ node, property }) => node + property, maxLength: 14 });
 
-  test("gives the same bits as the plain loops, for any tracks and times", () => {
-    fc.assert(
-      fc.property(tracks, some(VALUES.scale, 9), some(number(-1, 4), 6), (tracks, scales, times) => {
-        const nodes = [
-          ...branchingNodes(9).map((node, i) => ({ ...node, scale: scales[i] })),
-          { name: "mover", parent: null },
-        ];
-        nodes[1].parent = "mover";
-        const moving = { node: "mover", property: "rotation", times: [0, 4], values: [0, 15] };
-        const rig = warmed(createRig({ nodes, clips: [{ name: "c", tracks: [moving, ...tracks] }] }));
-        const both = [rig, plain(rig)];
-        const emitted = both.map((own) => (own.time.set(0), own.nodes.map(record)));
-        for (const time of times) {
-          for (const own of both) own.time.set(time);
-          expect(rig.worldMatrices().map((value) => value + 0)).toEqual(
-            both[1].worldMatrices().map((value) => value + 0),
-          );
-        }
-        expect(both.map(usesKernel)).toEqual([true, false]);
-        expect(emitted[0]).toEqual(emitted[1]);
-      }),
-    );
+  const extras = fc.record(
+    {
+      layer: fc.record({ clip: fc.constant("d"), weight: number(0, 1), additive: fc.boolean(), mask: fc.constantFrom(undefined, ["n1"]) }),
+      held: fc.record({ rotation: turn(90) }),
+      limit: fc.record({ min: number(-20, 0), max: number(0, 20), swing: number(0, 20) }),
+      control: number(-90, 90),
+    },
+    { requiredKeys: [] },
+  ); // prettier-ignore
+
+  test("gives the same bits as the plain loops, for any tracks, layers, controls, edits and limits", () => {
+    const property = (tracks, layerTracks, scales, { layer, held, limit, control }, times) => {
+      const nodes = [...branchingNodes(9).map((node, i) => ({ ...node, scale: scales[i] })), { name: "mover" }];
+      nodes[1].parent = "mover";
+      if (control !== undefined) nodes[9].steps = [{ type: "rotate", axis: [1, 1, 0], control: "turn" }];
+      const moving = { node: "mover", property: "rotation", times: [0, 4], values: [0, 15] };
+      const rig = createRig({
+        nodes,
+        controls: [{ name: "turn", initial: control }],
+        clips: [
+          { name: "c", tracks: [moving, ...tracks] },
+          { name: "d", tracks: layerTracks },
+        ],
+      });
+      if (layer) rig.layers.set([layer]);
+      if (held) rig.node("n1").set(held);
+      if (limit) rig.node("mover").limit.set(limit);
+      const emitted = warmed(rig).nodes.map(record);
+      for (const time of times) {
+        rig.time.set(time);
+        const read = () => [rig.nodes.map(({ value }) => value), rig.worldMatrices().map((value) => value + 0)];
+        expect([emitted.map((values) => values.at(-1)), read()[1]]).toEqual(plainly(rig, read));
+      }
+      const before = kernelCalls;
+      plainly(rig, () => rig.worldMatrices());
+      expect([kernelCalls - before, usesKernel(rig)]).toEqual([0, true]);
+    };
+    fc.assert(fc.property(tracks, tracks, some(VALUES.scale, 9), extras, some(number(-1, 4), 6), property));
   });
 
   test("keeps the stream promises: edits hold, a batch that comes back is silent, and an end completes", async () => {
@@ -113,15 +125,16 @@ describe("playback", () => {
     expect([[...hips], worlds.completed, hips.completed]).toEqual([[1, 0.5, 1], true, true]);
   });
 
-  test("takes over again when an edit is released", async () => {
+  test("plays on under an edit, and is right again once that is released", async () => {
     const rig = warmed(await parseRig(BVH));
-    const playsAfter = (edit) => (edit(), usesKernel(warmed(rig)));
-    expect([
-      playsAfter(() => rig.node("Hips").set({ scale: 2 })),
-      playsAfter(() => rig.node("Hips").release()),
-    ]).toEqual([false, true]);
-    rig.time.set(0.7);
-    expectNear(rig.worldMatrices().subarray(28, 31), [-9, 2, 3]);
+    const chestAfter = (edit) => {
+      edit();
+      expect(usesKernel(warmed(rig))).toBe(true);
+      rig.time.set(0.7);
+      return rig.worldMatrices().slice(28, 31);
+    };
+    const hips = rig.node("Hips");
+    expectNear([chestAfter(() => hips.set({ scale: 2 })), chestAfter(() => hips.release())], [-19, 2, 3, -9, 2, 3]);
   });
 
   test("lays a clip out again after others have filled its memory", async () => {

@@ -13,7 +13,7 @@ export class ClipSampler {
   readonly nodes: Int32Array;
   /** One for each of the clip's clocks. */
   readonly cursors: readonly KeyCursor[];
-  private readonly clip: GroupedClip;
+  readonly clip: GroupedClip;
 
   constructor(clip: ClipModel | null) {
     this.clip = groupedClip(clip);

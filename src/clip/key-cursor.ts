@@ -1,3 +1,5 @@
+import { SlerpSeries } from "../math/slerp-series.js";
+
 /** Terms of the slerp series. Six keep its error under 1e-12 while `cos θ` is within `SERIES_RANGE` of 1. */
 const TERMS = 6;
 export const SERIES_RANGE = 0.02;
@@ -10,7 +12,7 @@ export class KeyCursor {
   fraction = 0;
   /** Seconds from that key to the next, while between them. */
   span = 0;
-  private terms: Float64Array | null = null;
+  private slerp: SlerpSeries | null = null;
 
   constructor(
     private readonly times: Float64Array,
@@ -31,23 +33,9 @@ export class KeyCursor {
     return true;
   }
 
-  /**
-   * Slerp's weights for the two keys, sin(tθ)/sin θ at t = 1 − fraction and t = fraction, as two polynomials in
-   * cos θ − 1 (Eberly, "A Fast and Accurate Algorithm for Computing SLERP"). They spare each joint its trigonometry.
-   */
+  /** Slerp's weights for the two keys. */
   series(): Float64Array {
-    const { fraction } = this;
-    const series = (this.terms ??= new Float64Array(2 * TERMS).fill(NaN));
-    if (series[TERMS] === fraction) return series;
-    const rest = 1 - fraction;
-    series[0] = rest;
-    series[TERMS] = fraction;
-    for (let i = 1; i < TERMS; i++) {
-      const divisor = 1 / (i * (2 * i + 1));
-      series[i] = series[i - 1] * (rest * rest - i * i) * divisor;
-      series[TERMS + i] = series[TERMS + i - 1] * (fraction * fraction - i * i) * divisor;
-    }
-    return series;
+    return (this.slerp ??= new SlerpSeries(TERMS)).at(this.fraction);
   }
 
   private find(time: number): number {

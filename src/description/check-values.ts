@@ -78,9 +78,11 @@ export function isArrayLike(value: unknown): value is ArrayLike<unknown> {
   return Array.isArray(value) || (ArrayBuffer.isView(value) && "length" in value);
 }
 
+const isNotFinite = (value: unknown): boolean => !Number.isFinite(value);
+
 export function checkNumbers(value: unknown, lengths: readonly number[], what: string): number[] {
-  const numbers = isArrayLike(value) ? Array.from(value) : null;
-  if (!numbers || !lengths.includes(numbers.length) || !numbers.every(Number.isFinite)) {
+  const numbers = Array.isArray(value) ? value.slice() : isArrayLike(value) ? Array.from(value) : null;
+  if (!numbers || !lengths.includes(numbers.length) || numbers.findIndex(isNotFinite) >= 0) {
     refuse(what, `${lengths.join(" or ")} finite numbers`, numbers ?? value);
   }
   return numbers as number[];
@@ -119,7 +121,8 @@ export function checkRotation(value: unknown, what: string): Quat {
   }
   const [x, y, z, w] = checkNumbers(value, [4], what);
   const quaternion: Quat = [x, y, z, w];
-  if (Math.hypot(...quaternion) === 0) throw new RigError(`${what} is a zero quaternion, which is no rotation`);
+  if (x === 0 && y === 0 && z === 0 && w === 0)
+    throw new RigError(`${what} is a zero quaternion, which is no rotation`);
   return normalise(quaternion);
 }
 
@@ -128,17 +131,17 @@ export const PROPERTIES = ["position", "rotation", "scale"] as const;
 
 /** Holds only the parts that `edit` gives. */
 export function checkPlacement(edit: TransformEdit, what: string): Partial<Placement> {
-  const placement: Record<string, Vec3 | Quat> = {};
-  for (const property of PROPERTIES) {
-    const value = edit[property];
-    if (value !== undefined) placement[property] = CHECK_PROPERTY[property](value, `the ${property} of ${what}`);
-  }
+  const { position, rotation, scale } = edit;
+  const placement: { -readonly [Part in keyof Placement]?: Placement[Part] } = {};
+  if (position !== undefined) placement.position = checkVector(position, `the position of ${what}`);
+  if (rotation !== undefined) placement.rotation = checkRotation(rotation, `the rotation of ${what}`);
+  if (scale !== undefined) placement.scale = checkScale(scale, `the scale of ${what}`);
   return placement;
 }
 
 /** An edit from `set`. A whole emitted transform is one too, so its matrix is let pass beside the other parts. */
 export function checkEdit(edit: TransformEdit, what: string): Partial<Placement> {
-  const isWhole = PROPERTIES.every((property) => edit?.[property] !== undefined);
+  const isWhole = edit?.position !== undefined && edit.rotation !== undefined && edit.scale !== undefined;
   return checkPlacement(
     checkFields(edit, isWhole ? [...PROPERTIES, "matrix"] : PROPERTIES, `an edit of ${what}`),
     what,

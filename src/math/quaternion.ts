@@ -12,8 +12,9 @@ export function isUnit(squaredLength: number): boolean {
 
 /** The unit quaternion along `q`, which must not be zero. */
 export function normalise(q: Quat): Quat {
+  if (isUnit(q[0] * q[0] + q[1] * q[1] + q[2] * q[2] + q[3] * q[3])) return q;
   const length = Math.hypot(...q);
-  return isUnit(length * length) ? q : [q[0] / length, q[1] / length, q[2] / length, q[3] / length];
+  return [q[0] / length, q[1] / length, q[2] / length, q[3] / length];
 }
 
 export function fromAxisAngle(axis: Vec3, degrees: number): Quat {

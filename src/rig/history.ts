@@ -1,7 +1,7 @@
 import { checkFields, checkPositive } from "../description/check-values.js";
 import { layersFor } from "../description/rename.js";
 import { drivesFor } from "../runtime/edited-pose.js";
-import { initialEdits, type NodeEdits } from "../runtime/node-edits.js";
+import { initialEdits, sameEdits, type NodeEdits } from "../runtime/node-edits.js";
 import { inputsOf, poseFrom, type PoseInputs } from "../runtime/pose-inputs.js";
 import { write } from "../stream/commit.js";
 import { Derived } from "../stream/derive.js";
@@ -118,7 +118,7 @@ export class History {
       edits.get(node) ?? initialEdits(model.nodes[node]);
     return [
       ...[...new Set([...from.edits.keys(), ...to.edits.keys()])]
-        .filter((node) => !sameData(editsIn(from, node), editsIn(to, node)))
+        .filter((node) => !sameEdits(editsIn(from, node), editsIn(to, node)))
         .map((node) => () => state.setEdits(node, editsIn(to, node))),
       ...[...to.heldValues.entries()]
         .filter(([control, value]) => !Object.is(from.heldValues[control], value))

@@ -28,6 +28,8 @@ export class RigNode extends Input<Transform, TransformEdit> {
   readonly name: string;
   /** A marker the file puts here, in this node's frame. */
   readonly point: { readonly position: Vec3; readonly size: number } | null;
+  /** What it is called in a message. It is made once, since a feed may set every node on every frame. */
+  private title: string | null = null;
   /** The streams that hang from it, each made when it is first asked for. */
   private streams: {
     position$?: Stream<Vec3>;
@@ -112,7 +114,7 @@ export class RigNode extends Input<Transform, TransformEdit> {
   }
 
   set(edit: TransformEdit): void {
-    this.submit(checkEdit(edit, `node ${show(this.name)}`));
+    this.submit(checkEdit(edit, (this.title ??= this.member.title)));
   }
 
   /** Drops what `set` holds, so the node follows its animation again. */
@@ -151,7 +153,7 @@ export class RigNode extends Input<Transform, TransformEdit> {
 
   /** @internal */
   apply(held: Partial<Placement> | null): void {
-    this.state.edit(this.member, (edits) => ({ held: held && { ...edits.held, ...held } }));
+    this.state.holdNode(this.member, held);
   }
 
   /** @internal */

@@ -1,15 +1,15 @@
 import type { RigDescription } from "../description/description.js";
 import type { ClipModel, Model, PoseModel } from "../description/model.js";
+import type { Placement } from "../math/transform.js";
 import { describe } from "../runtime/describe.js";
 import type { Driver } from "../runtime/driver.js";
-import type { NodeEdits } from "../runtime/node-edits.js";
+import { sameEdits, withHeld, type NodeEdits } from "../runtime/node-edits.js";
 import { startingPose } from "../runtime/pose-inputs.js";
 import type { Pose } from "../runtime/pose.js";
 import { revertOnFailure, write, type WriteTarget } from "../stream/commit.js";
 import { Lifetime } from "../stream/lifetime.js";
 import { Pulse } from "../stream/pulse.js";
 import { Reflection } from "../stream/reflection.js";
-import { sameData } from "../stream/same-data.js";
 import type { Signal } from "../stream/signal.js";
 import type { AnyStream, Stream } from "../stream/stream.js";
 import { WhatIf } from "../stream/what-if.js";
@@ -68,11 +68,11 @@ export class RigState implements RigCore, InputOwner, Version {
   /** The stream of one node's edits, for the inputs that each show a part of them. */
   edits$(node: Member): Stream<NodeEdits> {
     if (!this.editStreams.has(node))
-      this.editStreams.set(node, new Reflection(node, () => node.pose.editsOf(node.index), sameData));
+      this.editStreams.set(node, new Reflection(node, () => node.pose.editsOf(node.index), sameEdits));
     return this.editStreams.get(node)!;
   }
 
-  // Call the next four from inside a write.
+  // Call the next five from inside a write.
 
   /** It takes a function, since queued writes must build on each other. One of those may have removed the node. */
   edit(node: Member, change: (edits: NodeEdits) => Partial<NodeEdits>): void {
@@ -81,9 +81,16 @@ export class RigState implements RigCore, InputOwner, Version {
     this.setEdits(node.index, { ...edits, ...change(edits) });
   }
 
+  /** Holds some more parts of a node's placement, or with null lets go of all. A feed does this to every node. */
+  holdNode(node: Member, parts: Partial<Placement> | null): void {
+    if (!node.isInTree) return;
+    const edits = this.pose.editsOf(node.index);
+    this.setEdits(node.index, withHeld(edits, parts));
+  }
+
   setEdits(node: number, edits: NodeEdits): void {
     const before = this.pose.editsOf(node);
-    if (sameData(before, edits)) return;
+    if (sameEdits(before, edits)) return;
     revertOnFailure(this.undoEdits, [node, before]);
     this.editStreams.get(this.tree.members("nodes")[node])?.signal.invalidate();
     this.pose.setEdits(node, edits);
@@ -115,9 +122,7 @@ export class RigState implements RigCore, InputOwner, Version {
     // A write that is queued before this one may renumber them.
     const { tree } = this;
     const apply = (): void => {
-      for (const [node, parts] of nodes) {
-        this.edit(tree.members("nodes")[node], ({ held }) => ({ held: { ...held, ...parts } }));
-      }
+      for (const [node, parts] of nodes) this.holdNode(tree.members("nodes")[node], parts);
       for (const [control, value] of controls) {
         const member = tree.members("controls")[control];
         if (member.isInTree) this.holdControl(member.index, value);

@@ -19,7 +19,7 @@ export class Tree {
 
   /** The members of every kind. */
   all(): Member[] {
-    return KINDS.flatMap((kind) => this.members(kind));
+    return ([] as Member[]).concat(...KINDS.map((kind) => this.members(kind)));
   }
 
   /**

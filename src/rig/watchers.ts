@@ -4,10 +4,11 @@ import { sameBone, type BonePose } from "../math/bone-pose.js";
 import { placesOfOnes } from "../math/flags.js";
 import { sameTransform, type Transform } from "../math/transform.js";
 import { samePoint, type Vec3 } from "../math/vector.js";
+import type { Animated } from "../runtime/animated.js";
 import { boneIn } from "../runtime/bone-pose.js";
 import { Freshness } from "../runtime/passes/local-to-world.js";
 import type { Pose } from "../runtime/pose.js";
-import type { Animated, StaleListener } from "../runtime/transform-cache.js";
+import type { StaleListener } from "../runtime/transform-cache.js";
 import { publishAtCommit, type Publisher } from "../stream/commit.js";
 import type { Signal } from "../stream/signal.js";
 import type { Member } from "./member.js";
@@ -136,16 +137,15 @@ export class Watchers implements StaleListener, Publisher {
 
   private planFrame(): FramePlan {
     const { animated } = this.pose.cache;
-    const { parents, subtreeEnds } = this.pose.compiled;
-    const [isMoved, isNeeded] = [0, 1].map(() => new Uint8Array(parents.length + 1));
-    for (const root of animated.roots) isMoved.fill(1, root, subtreeEnds[root]);
+    const { parents } = this.pose.compiled;
+    const isNeeded = new Uint8Array(parents.length + 1);
     const none = <T>(): Watched<T> => ({ signals: [], indices: [] });
     const streams: FramePlan["streams"] = { world: none(), position: none(), bone: none(), local: none() };
     const inTree = [...this.watched].filter(([, { member }]) => member.isInTree);
     for (const [signal, { kind, member }] of inTree.sort(([, a], [, b]) => a.member.index - b.member.index)) {
       const nodes = this.nodesRead(kind, member.index);
       if (kind !== "local") for (const node of nodes) isNeeded[node] = 1;
-      if (!nodes.some((node) => (kind === "local" ? animated.flags : isMoved)[node] === 1)) continue;
+      if (!nodes.some((node) => (kind === "local" ? animated.flags : animated.moved)[node] === 1)) continue;
       (streams[kind] as Watched<unknown>).signals.push(signal);
       streams[kind].indices.push(member.index);
     }

@@ -23,9 +23,19 @@ export function boneIn(pose: Pose, index: number): BonePose {
     tailY = headY + (m[frame + 1] * own[0] + m[frame + 5] * own[1] + m[frame + 9] * own[2]);
     tailZ = headZ + (m[frame + 2] * own[0] + m[frame + 6] * own[1] + m[frame + 10] * own[2]);
   }
-  const x = tailX - headX, y = tailY - headY, z = tailZ - headZ, length = Math.sqrt(x * x + y * y + z * z);
-  const direction: Vec3 = length > 0 ? [x / length + 0, y / length + 0, z / length + 0] : restDirection(m, frame, vector);
-  return { head: [headX, headY, headZ], tail: [tailX, tailY, tailZ], length, direction };
+  let x = tailX - headX, y = tailY - headY, z = tailZ - headZ;
+  const length = Math.sqrt(x * x + y * y + z * z);
+  let size = length;
+  if (length === 0) {
+    // It points where it would if it had a length.
+    x = m[frame] * vector[0] + m[frame + 4] * vector[1] + m[frame + 8] * vector[2];
+    y = m[frame + 1] * vector[0] + m[frame + 5] * vector[1] + m[frame + 9] * vector[2];
+    z = m[frame + 2] * vector[0] + m[frame + 6] * vector[1] + m[frame + 10] * vector[2];
+    size = Math.sqrt(x * x + y * y + z * z) || 1;
+  }
+  x = x / size + 0; y = y / size + 0; z = z / size + 0;
+  const head: Vec3 = [headX, headY, headZ], end: Vec3 = [tailX, tailY, tailZ], direction: Vec3 = [x, y, z];
+  return { head, tail: end, length, direction };
 }
 
 /** A bone's vector in its node's frame, at the length that it was given. It is for a bone with no node at its tail. */
@@ -33,10 +43,4 @@ export function boneVector({ model, edits }: Pose, index: number): Vec3 {
   const { node, vector } = model.bones[index];
   const length = edits.size > 0 ? edits.get(node)?.vectorLengths[index] : undefined;
   return length === undefined ? vector : withLength(vector, length);
-}
-
-/** Where a bone that has no length would point, if it had one. */
-function restDirection(m: Float64Array, frame: number, vector: Vec3): Vec3 {
-  const along = (at: number): number => m[at] * vector[0] + m[at + 4] * vector[1] + m[at + 8] * vector[2];
-  return withLength([along(frame), along(frame + 1), along(frame + 2)], 1);
 }

@@ -37,10 +37,13 @@ export class Underlying {
     private readonly pose: Pose,
     private readonly rank = pose.drives.length,
   ) {
-    const { model, compiled, transforms } = pose;
+    const { model, compiled, pipeline, transforms } = pose;
     if (!workspaces.has(pose)) {
       const placements = new Float64Array(transforms.placements.length);
-      workspaces.set(pose, new Workspace(model, compiled, placements, new Float64Array(model.controls.length)));
+      workspaces.set(
+        pose,
+        new Workspace(model, compiled, pipeline.sample, placements, new Float64Array(model.controls.length)),
+      );
     }
     this.model = model;
     this.workspace = workspaces.get(pose)!;
@@ -50,15 +53,13 @@ export class Underlying {
     const { workspace } = this;
     for (const control of controlsOf(this.model, node)) workspace.controlValues[control] = this.control(control);
     workspace.overrides.setNode(node, this.imposed(node));
-    this.pose.pipeline.run(ONE_NODE.fill(node), 1, false, workspace);
+    this.pose.pipeline.run(ONE_NODE.fill(node), 1, workspace.sampling, workspace);
     return { placement: unpackPlacement(workspace.placements, node), sheared: workspace.shearOf(node) };
   }
 
   /** What the node's steps start from. */
   beforeSteps(node: number): Placement {
-    const { placements } = this.workspace;
-    this.pose.pipeline.runUpToControls(ONE_NODE.fill(node), 1, false, placements);
-    return unpackPlacement(placements, node);
+    return unpackPlacement(this.pose.pipeline.runUpToControls(ONE_NODE.fill(node), 1, this.workspace.sampling), node);
   }
 
   control(control: number): number {

@@ -1,4 +1,5 @@
 import type { Keyframing } from "../clip/interpolate.js";
+import { PROPERTIES } from "../description/check-values.js";
 import type { NodeModel } from "../description/model.js";
 import type { JointLimit } from "../math/joint-limit.js";
 import type { Placement } from "../math/transform.js";
@@ -18,6 +19,8 @@ export interface NodeEdits {
   readonly vectorLengths: Readonly<Record<number, number | undefined>>;
 }
 
+const NO_LENGTHS = {};
+
 export function initialEdits({ rest, interpolator, limit }: NodeModel): NodeEdits {
   const keyframing = interpolator && {
     keys: interpolator.keys.map((key) => key.placement),
@@ -25,9 +28,29 @@ export function initialEdits({ rest, interpolator, limit }: NodeModel): NodeEdit
     stepwise: interpolator.stepwise,
     started: false,
   };
-  return { rest, keyframing, boneLength: null, held: null, limit, vectorLengths: {} };
+  return { rest, keyframing, boneLength: null, held: null, limit, vectorLengths: NO_LENGTHS };
+}
+
+// These two go field by field, since they run for each `node.set`, and spreading and looping over keys are slow.
+
+/** With some more parts held, or with null none. */
+export function withHeld(edits: NodeEdits, parts: Partial<Placement> | null): NodeEdits {
+  const { rest, keyframing, boneLength, held, limit, vectorLengths } = edits;
+  const isReplaced = parts === null || held === null || PROPERTIES.every((part) => !held[part] || parts[part]);
+  return { rest, keyframing, boneLength, held: isReplaced ? parts : { ...held, ...parts }, limit, vectorLengths };
+}
+
+export function sameEdits(a: NodeEdits, b: NodeEdits): boolean {
+  return (
+    sameData(a.held, b.held) &&
+    sameData(a.rest, b.rest) &&
+    sameData(a.keyframing, b.keyframing) &&
+    a.boneLength === b.boneLength &&
+    sameData(a.limit, b.limit) &&
+    sameData(a.vectorLengths, b.vectorLengths)
+  );
 }
 
 export function isUnedited(edits: NodeEdits, node: NodeModel): boolean {
-  return edits.held === null && sameData(edits, initialEdits(node));
+  return edits.held === null && sameEdits(edits, initialEdits(node));
 }

@@ -15,7 +15,7 @@ import { BoneLengthPass } from "./passes/bone-lengths.js";
 import { ControlPass } from "./passes/controls.js";
 import { LimitPass } from "./passes/limits.js";
 import { OverridePass } from "./passes/overrides.js";
-import { SamplePass } from "./passes/sample.js";
+import { PlainSampling, SamplePass, type Sampling } from "./passes/sample.js";
 
 /**
  * Where the passes write, with the inputs that drivers have a say in. A pose has one of its own, and a second in which
@@ -24,13 +24,16 @@ import { SamplePass } from "./passes/sample.js";
 export class Workspace {
   readonly controls: ControlPass;
   readonly overrides: OverridePass;
+  readonly sampling: PlainSampling;
 
   constructor(
     model: Model,
     compiled: CompiledModel,
+    sample: SamplePass,
     readonly placements: Float64Array,
     readonly controlValues: Float64Array,
   ) {
+    this.sampling = new PlainSampling(sample, placements);
     this.controls = new ControlPass(model, compiled.steps);
     this.overrides = new OverridePass(model.nodes.length);
   }
@@ -77,10 +80,9 @@ export class Pipeline {
     );
   }
 
-  /** Computes the first `count` of `nodes`. `isWholeClip` promises that they include all that the clip moves. */
-  run(nodes: Int32Array, count: number, isWholeClip: boolean, workspace: Workspace): void {
-    const { placements, controls, controlValues, overrides } = workspace;
-    this.runUpToControls(nodes, count, isWholeClip, placements);
+  /** Computes the locals of the first `count` of `nodes`, in the arrays of `sampling`. */
+  run(nodes: Int32Array, count: number, sampling: Sampling, { controls, controlValues, overrides }: Workspace): void {
+    const placements = this.runUpToControls(nodes, count, sampling);
     if (!controls.isEmpty) {
       controls.apply(nodes, count, controlValues, placements);
       if (this.blend.hasPoses) this.blend.applyAfterSteps(nodes, count, this.sample.unanimated, placements);
@@ -89,9 +91,10 @@ export class Pipeline {
     if (!this.limits.isEmpty) this.limits.apply(nodes, count, placements);
   }
 
-  runUpToControls(nodes: Int32Array, count: number, isWholeClip: boolean, placements: Float64Array): void {
-    this.sample.apply(nodes, count, isWholeClip, placements);
-    if (!this.blend.isEmpty) this.blend.apply(nodes, count, isWholeClip, this.sample.unanimated, placements);
+  runUpToControls(nodes: Int32Array, count: number, sampling: Sampling): Float64Array {
+    const placements = this.sample.apply(nodes, count, sampling);
+    if (!this.blend.isEmpty) this.blend.apply(nodes, count, sampling, this.sample.unanimated, placements);
     if (!this.boneLengths.isEmpty) this.boneLengths.apply(nodes, count, placements);
+    return placements;
   }
 }

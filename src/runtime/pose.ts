@@ -52,7 +52,7 @@ export class Pose {
     this.matrices = this.transforms.matrices.subarray(0, 16 * nodes.length);
     this.pipeline = new Pipeline(model, compiled);
     const initialValues = new Float64Array(controls.map(({ initial }) => initial + 0));
-    this.workspace = new Workspace(model, compiled, this.transforms.placements, initialValues);
+    this.workspace = new Workspace(model, compiled, this.pipeline.sample, this.transforms.placements, initialValues);
     this.cache = new TransformCache(compiled, this.pipeline, this.workspace, this.transforms, work);
     for (const node of compiled.configured) this.pipeline.setNode(node, this.editsOf(node), 0);
     for (const control of controls.keys()) for (const mimic of compiled.mimics[control]) this.follow(mimic);
@@ -73,7 +73,6 @@ export class Pose {
       () => true,
       () => this.pipeline.sample.setClip((this.clip = clip), this.time),
     );
-    this.offerToKernel();
   }
 
   setLayers(layers: readonly LayerModel[]): void {
@@ -102,7 +101,7 @@ export class Pose {
       this.pipeline.setNode(node, edits, this.time);
     }
     this.updateOverride(node);
-    this.offerToKernel();
+    this.cache.kernel.isUnedited = this.edits.size === 0;
   }
 
   heldValue(control: number): number | null {
@@ -225,11 +224,6 @@ export class Pose {
     for (const control of [...before, ...this.scripted]) this.updateControl(control);
   }
 
-  /** The kernel's copy of the rest pose is the model's, and is shared between rigs. */
-  private offerToKernel(): void {
-    this.cache.offerToKernel(this.model, this.edits.size === 0 ? this.clip : null);
-  }
-
   private updateOverride(node: number): void {
     this.workspace.overrides.setNode(node, this.imposed(node));
     this.cache.markLocal(node);
@@ -240,8 +234,8 @@ export class Pose {
     if (value === this.workspace.controlValues[control]) return;
     this.workspace.controlValues[control] = value;
     const { mimics, nodesByControl } = this.compiled;
-    for (const mimic of mimics[control]) this.follow(mimic);
-    for (const node of nodesByControl[control]) this.cache.markLocal(node);
+    for (let i = 0; i < mimics[control].length; i++) this.follow(mimics[control][i]);
+    for (let i = 0; i < nodesByControl[control].length; i++) this.cache.markLocal(nodesByControl[control][i]);
   }
 
   private follow(mimic: number): void {

@@ -1,7 +1,6 @@
-import type { ClipModel, Model } from "../description/model.js";
-import { placesOfOnes } from "../math/flags.js";
+import { animatedFrom, type Animated } from "./animated.js";
 import type { CompiledModel } from "./compiled-model.js";
-import { playbackOf, type Playback } from "./kernels/playback.js";
+import { KernelFrames } from "./kernels/kernel-frames.js";
 import {
   composeMatrices,
   composeOrientations,
@@ -26,14 +25,6 @@ export interface StaleListener {
   animationIsStale(): void;
 }
 
-/** The nodes whose locals follow the time, through the clip or a layer. */
-export interface Animated {
-  readonly flags: Uint8Array;
-  readonly nodes: Int32Array;
-  /** Those with no animated ancestor. */
-  readonly roots: Int32Array;
-}
-
 /**
  * Knows which of a pose's transforms are out of date, and runs the passes for those that a reader needs.
  * A change only raises flags. Everything below a stale world is stale too, so marking can skip whole subtrees, and
@@ -42,8 +33,9 @@ export interface Animated {
 export class TransformCache {
   listener: StaleListener | null = null;
   animated: Animated;
-  /** Null where the kernel, which knows only the model and the clip, would leave something out. */
-  private playback: Playback | null = null;
+  readonly kernel: KernelFrames;
+  /** The time has moved, and no reader has yet asked for the whole frame. */
+  private isFrameUnread = false;
   /** Set where more than the time has changed for a local. */
   private readonly isLocalStale: Uint8Array;
   private staleLocalCount: number;
@@ -71,7 +63,8 @@ export class TransformCache {
     this.computedInFrame = new Float64Array(count);
     this.path = new Int32Array(count);
     this.due = new Int32Array(count);
-    this.animated = { flags: new Uint8Array(count), nodes: new Int32Array(), roots: new Int32Array() };
+    this.animated = animatedFrom(new Uint8Array(count), compiled.subtreeEnds);
+    this.kernel = new KernelFrames(compiled, pipeline, workspace, transforms);
   }
 
   /** Call after a change of the clip or the layers. */
@@ -80,15 +73,8 @@ export class TransformCache {
     const flags = new Uint8Array(this.due.length);
     for (const node of sample.sampler.nodes) flags[node] = 1;
     blend.flagNodes(flags);
-    const nodes = placesOfOnes(flags);
-    let end = 0;
-    const roots = nodes.filter((node) => node >= end && (end = this.compiled.subtreeEnds[node]) > 0);
-    this.animated = { flags, nodes, roots };
-  }
-
-  /** Lets the kernel play whole frames of a clip, while no later pass has anything to do. Null forbids it. */
-  offerToKernel(model: Model, clip: ClipModel | null): void {
-    this.playback = clip && playbackOf(model, clip);
+    this.animated = animatedFrom(flags, this.compiled.subtreeEnds);
+    this.kernel.reset();
   }
 
   markLocal(root: number): void {
@@ -97,6 +83,7 @@ export class TransformCache {
     const { subtreeEnds } = this.compiled;
     this.staleLocalCount += 1 - this.isLocalStale[root];
     this.isLocalStale[root] = 1;
+    this.kernel.reset();
     listener?.localIsStale(root);
     for (let node = root, end = this.widenStaleRange(root); node < end;) {
       if (freshness[node] === Freshness.Stale) {
@@ -113,6 +100,7 @@ export class TransformCache {
     const { roots } = this.animated;
     const { freshness } = this.transforms;
     this.frame++;
+    this.isFrameUnread = true;
     for (let i = 0; i < roots.length; i++) {
       for (let node = roots[i], end = this.widenStaleRange(node); node < end; node++) freshness[node] = Freshness.Stale;
     }
@@ -161,12 +149,15 @@ export class TransformCache {
 
   /** Returns whether the kernel has computed the whole frame. */
   private playInKernel(wanted: Freshness): boolean {
-    const { playback, pipeline, transforms, work } = this;
-    if (playback === null || this.staleLocalCount > 0 || !pipeline.onlySamples(this.workspace)) return false;
-    if (!playback.play(pipeline.sample.sampler.cursors, transforms, wanted === Freshness.Whole)) return false;
-    transforms.freshness.fill(wanted, 0, this.due.length);
-    work.locals += this.animated.nodes.length;
-    work.worlds += playback.moved;
+    const { animated, work, isFrameUnread } = this;
+    this.isFrameUnread = false;
+    if (!isFrameUnread || this.staleLocalCount > 0 || this.workspace.controls.shears.size > 0) return false;
+    // Where little moves, copying every matrix out would cost more than the plain loops do.
+    if (4 * animated.movedCount < this.due.length || !this.kernel.play(animated, wanted === Freshness.Whole))
+      return false;
+    this.transforms.freshness.fill(wanted, 0, this.due.length);
+    work.locals += animated.nodes.length;
+    work.worlds += animated.movedCount;
     this.staleFrom = this.due.length;
     this.staleTo = 0;
     return true;
@@ -182,7 +173,9 @@ export class TransformCache {
     if (this.staleLocalCount === 0 && pipeline.onlySamples(workspace)) {
       return pipeline.sample.sampler.sampleAll(workspace.placements, true);
     }
-    pipeline.run(nodes, nodes.length, true, workspace);
+    workspace.sampling.isWholeClip = true;
+    pipeline.run(nodes, nodes.length, workspace.sampling, workspace);
+    workspace.sampling.isWholeClip = false;
     for (let i = 0; i < nodes.length && this.staleLocalCount > 0; i++) {
       this.staleLocalCount -= isLocalStale[nodes[i]];
       isLocalStale[nodes[i]] = 0;
@@ -208,7 +201,7 @@ export class TransformCache {
       due[count++] = node;
     }
     this.work.locals += count;
-    if (count > 0) this.pipeline.run(due, count, false, this.workspace);
+    if (count > 0) this.pipeline.run(due, count, this.workspace.sampling, this.workspace);
   }
 
   private refreshEach(nodes: Int32Array, from: number, to: number, wanted: Freshness): void {

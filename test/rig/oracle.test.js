@@ -71,7 +71,7 @@ const fitted = (edit, { joint }) =>
 const railTarget = (time) => 4 * time;
 const turretTarget = (time) => 50 * time;
 
-function build({ nodes }) {
+function build({ nodes, weight: pull }) {
   const jointed = nodes.flatMap(({ joint }, i) => (joint ? [{ ...joint, control: `c${i}` }] : []));
   const stepsOf = ({ axis, slides, turns }, control) =>
     [slides && "translate", turns && "rotate"].filter(Boolean).map((type) => ({ type, axis, control }));
@@ -101,7 +101,7 @@ function build({ nodes }) {
       curves: jointed.flatMap(({ control, curve }) => (name === "walk" && curve ? [{ control, values: curve }] : [])),
     })),
   });
-  const weight = input(1);
+  const weight = input(pull);
   const toward = (degrees) => [Math.cos(MathUtils.degToRad(degrees)), Math.sin(MathUtils.degToRad(degrees)), 1];
   reach(rig, { node: "carriage", target: derive([rig.time], (time) => [railTarget(time), 0, 0]), weight });
   aim(rig, {
@@ -163,15 +163,17 @@ function perform(write, { rig, weight }, state) {
 }
 
 test("with any clips, layers, controls, edits, constraints and limits, worlds equal the literal combineLatest tree's, and no stream emits twice or without a change", () => {
-  const property = (given, commits) => {
+  const property = (given, commits, isWarm) => {
     const nodes = given.map((node, i) => ({
       ...node,
       parent: node.parent % (i + 1) === i ? null : node.parent % (i + 1),
       rest: fitted(node.rest, node),
     }));
-    let state = structuredClone({ time: 0, clip: "walk", layers: [], weight: 1, nodes });
+    let state = structuredClone({ time: 0, clip: "walk", layers: [], weight: isWarm ? 0 : 1, nodes });
     const built = build(state);
     const { rig } = built;
+    // A rig that has played for a while goes over to the kernel.
+    for (let frame = isWarm ? 70 : -1; frame >= 0; frame--) (rig.time.set(frame / 100), rig.worldMatrices());
     const locals = rig.nodes.map(({ name }) => new BehaviorSubject(expectedLocalOf(state, name)));
     const oracle = combineLatestTree(rig, ({ index }) => locals[index]).map(record);
     const watched = rig.nodes.filter(({ name }) => nodes[name.slice(1)]?.watched);
@@ -217,7 +219,12 @@ test("with any clips, layers, controls, edits, constraints and limits, worlds eq
     );
   };
   fc.assert(
-    fc.property(fc.array(anyNode, { minLength: 1, maxLength: 9 }), fc.array(anyCommit, { maxLength: 12 }), property),
+    fc.property(
+      fc.array(anyNode, { minLength: 1, maxLength: 9 }),
+      fc.array(anyCommit, { maxLength: 12 }),
+      fc.boolean(),
+      property,
+    ),
     { numRuns: 3 * fc.readConfigureGlobal().numRuns },
   );
 });

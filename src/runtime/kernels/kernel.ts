@@ -21,7 +21,7 @@ export function lazyKernel<Exports>(bytes: readonly number[]): () => Kernel<Expo
 
 function start<Exports>(bytes: readonly number[]): Kernel<Exports> | null {
   try {
-    const imports = { playback: { acos: Math.acos, sin: Math.sin } };
+    const imports = { frame: { acos: Math.acos, sin: Math.sin } };
     const { exports } = new WebAssembly.Instance(new WebAssembly.Module(Uint8Array.from(bytes)), imports);
     const { buffer } = exports.memory as WebAssembly.Memory;
     return {

@@ -4,32 +4,41 @@ import { ClipSampler } from "../../clip/clip-sampler.js";
 import { clipTimeAt, weightAt } from "../../clip/layer-timing.js";
 import { scriptedValue } from "../../clip/moves.js";
 import type { LayerModel, Model } from "../../description/model.js";
-import { copyPlacements, packPlacement, Part } from "../../math/packed.js";
+import { packPlacement } from "../../math/packed.js";
 import type { CompiledModel } from "../compiled-model.js";
-import { addChange, blendPlacement } from "../mix.js";
+import { addChanges, blendPlacements, type Share } from "../mix.js";
+import { Target, type Sampling } from "./sample.js";
 
 /** A layer at the pose's time. */
-class ActiveLayer {
+class ActiveLayer implements Share {
   /** After its fades. */
   weight = 0;
   clipTime = 0;
+  readonly mask: Float64Array;
   readonly sampler: ClipSampler;
   /** Stays at the clip's start, which an additive layer measures its change from. */
   readonly reference: ClipSampler;
-  /** A pose layer's placements, with the parts that it lists for each node. */
-  readonly pose: { placements: Float64Array; parts: Uint8Array } | null = null;
+  /** A pose layer's placements, with the parts that it lists: for nodes that have no steps, and for those that have. */
+  readonly pose: Float64Array | null = null;
+  readonly parts: Uint8Array | null = null;
+  readonly partsAfterSteps: Uint8Array | null = null;
 
-  constructor(readonly model: LayerModel) {
+  constructor(
+    readonly model: LayerModel,
+    nodes: Model["nodes"],
+  ) {
     const { clip, pose, mask, additive } = model;
+    this.mask = mask;
     this.sampler = new ClipSampler(clip);
     this.reference = additive ? new ClipSampler(clip) : this.sampler;
     this.reference.seek(clip?.start ?? 0);
     if (!pose) return;
-    const { placements, parts } = (this.pose = {
-      placements: new Float64Array(10 * mask.length),
-      parts: new Uint8Array(mask.length),
-    });
-    for (const [node, given] of pose.nodes) parts[node] = packPlacement(placements, node, given);
+    this.pose = new Float64Array(10 * nodes.length);
+    this.parts = new Uint8Array(nodes.length);
+    this.partsAfterSteps = new Uint8Array(nodes.length);
+    for (const [node, given] of pose.nodes) {
+      (nodes[node].steps.length > 0 ? this.partsAfterSteps : this.parts)[node] = packPlacement(this.pose, node, given);
+    }
   }
 
   /** Returns whether what it gives can have changed. */
@@ -46,9 +55,6 @@ export class BlendPass {
   /** Whether it lists a pose, which a node that has steps takes after those. */
   hasPoses = false;
   private layers: readonly ActiveLayer[] = [];
-  /** Where a layer's clip is sampled: at its time, and at its start. Each is made when it is first needed. */
-  private sampled: Float64Array | null = null;
-  private sampledAtStart: Float64Array | null = null;
 
   constructor(
     private readonly model: Model,
@@ -60,7 +66,7 @@ export class BlendPass {
   }
 
   setLayers(layers: readonly LayerModel[], time: number): void {
-    this.layers = layers.map((layer) => new ActiveLayer(layer));
+    this.layers = layers.map((layer) => new ActiveLayer(layer, this.model.nodes));
     this.hasPoses = layers.some(({ pose }) => pose);
     this.seek(time);
   }
@@ -88,32 +94,33 @@ export class BlendPass {
     return this.layers.flatMap(({ model: { clip, pose } }) => [...((pose?.controls ?? clip?.moves)?.keys() ?? [])]);
   }
 
-  /** `unanimated` is each node's placement with no clip. `isMost` says that the list is worth sampling whole clips for. */
-  apply(nodes: Int32Array, count: number, isMost: boolean, unanimated: Float64Array, placements: Float64Array): void {
+  /** `unanimated` is each node's placement with no clip. */
+  apply(
+    nodes: Int32Array,
+    count: number,
+    sampling: Sampling,
+    unanimated: Float64Array,
+    placements: Float64Array,
+  ): void {
     for (let i = 0; i < this.layers.length; i++) {
       const layer = this.layers[i];
       if (layer.weight === 0) continue;
-      if (layer.pose) {
-        this.blendPose(layer, nodes, count, false, unanimated, placements);
-        continue;
-      }
-      const { mask, additive } = layer.model;
-      const own = (this.sampled ??= new Float64Array(placements.length));
-      const reference = additive ? (this.sampledAtStart ??= new Float64Array(placements.length)) : null;
-      sampleOver(unanimated, layer.sampler, nodes, count, isMost, own);
-      if (reference) sampleOver(unanimated, layer.reference, nodes, count, isMost, reference);
-      for (let j = 0; j < count; j++) {
-        const weight = layer.weight * mask[nodes[j]];
-        if (weight === 0) continue;
-        if (reference) addChange(placements, reference, own, nodes[j], Part.All, weight);
-        else blendPlacement(placements, own, nodes[j], Part.All, weight);
+      const own = layer.pose ?? sampling.sample(layer.sampler, Target.Layer, nodes, count);
+      if (layer.model.additive) {
+        const reference = layer.pose ? unanimated : sampling.sample(layer.reference, Target.LayerStart, nodes, count);
+        addChanges(placements, reference, own, nodes, count, layer);
+      } else {
+        blendPlacements(placements, own, nodes, count, layer);
       }
     }
   }
 
   /** A pose holds whole local transforms, with the steps already in them. So a node that has steps takes it after them. */
   applyAfterSteps(nodes: Int32Array, count: number, unanimated: Float64Array, placements: Float64Array): void {
-    for (const layer of this.layers) if (layer.pose) this.blendPose(layer, nodes, count, true, unanimated, placements);
+    for (const { model, pose, weight, mask, partsAfterSteps: parts } of this.layers) {
+      if (pose && model.additive) addChanges(placements, unanimated, pose, nodes, count, { weight, mask, parts });
+      else if (pose) blendPlacements(placements, pose, nodes, count, { weight, mask, parts });
+    }
   }
 
   /** A mask covers a control as it does the first node that the control moves. */
@@ -139,39 +146,6 @@ export class BlendPass {
       return under.map((value, i) => mixNumber(value, own[i], first?.[i] ?? null, weight * model.mask[node]));
     }, base);
   }
-
-  private blendPose(
-    { model: { mask, additive }, pose, weight }: ActiveLayer,
-    nodes: Int32Array,
-    count: number,
-    withSteps: boolean,
-    unanimated: Float64Array,
-    placements: Float64Array,
-  ): void {
-    const { placements: own, parts } = pose!;
-    const { firsts } = this.compiled.steps;
-    for (let i = 0; i < count; i++) {
-      const node = nodes[i];
-      const hasSteps = firsts[node + 1] > firsts[node];
-      if (parts[node] === 0 || hasSteps !== withSteps || weight * mask[node] === 0) continue;
-      if (additive) addChange(placements, unanimated, own, node, parts[node], weight * mask[node]);
-      else blendPlacement(placements, own, node, parts[node], weight * mask[node]);
-    }
-  }
-}
-
-/** Where a clip has no track, it gives the node's placement with no clip. */
-function sampleOver(
-  unanimated: Float64Array,
-  sampler: ClipSampler,
-  nodes: Int32Array,
-  count: number,
-  isMost: boolean,
-  out: Float64Array,
-): void {
-  copyPlacements(unanimated, out, nodes, count);
-  if (isMost) sampler.sampleAll(out, false);
-  else sampler.sampleNodes(nodes, count, out);
 }
 
 /** With a reference, the change from it is added. */

@@ -22,6 +22,8 @@ export interface PackedSteps {
    * times the factor. For a turn, that amount is half its angle in radians.
    */
   readonly numbers: Float64Array;
+  /** Flags the nodes with a step that scales some axes and not others, and a turn after it. */
+  readonly scalesUnevenly: Uint8Array;
 }
 
 /** A local transform that its steps shear: the exact matrix, and the placement that stands for it in the arrays. */
@@ -33,8 +35,12 @@ export interface Shear {
 export function packSteps(model: Model): PackedSteps {
   const firsts = new Int32Array(model.nodes.length + 1);
   const numbers: number[] = [];
+  const scalesUnevenly = new Uint8Array(model.nodes.length);
   model.nodes.forEach(({ steps }, node) => {
+    let isUneven = false;
     for (const { type, axis, control, amount } of steps) {
+      isUneven ||= type === "scale" && axis.includes(0);
+      if (isUneven && type === "rotate") scalesUnevenly[node] = 1;
       const factor = control === null ? amount : 1 / stepUnit(model, type, control);
       if (type === "rotate")
         numbers.push(StepType.Rotate, ...withLength(axis, 1), control ?? -1, (factor * DEGREE) / 2);
@@ -42,14 +48,12 @@ export function packSteps(model: Model): PackedSteps {
     }
     firsts[node + 1] = numbers.length;
   });
-  return { firsts, numbers: new Float64Array(numbers) };
+  return { firsts, numbers: new Float64Array(numbers), scalesUnevenly };
 }
 
 export class ControlPass {
   /** By node. A turn under an uneven scale shears, which a packed placement cannot say. */
   readonly shears = new Map<number, Shear>();
-  /** The placement that one node's steps are working on. */
-  private readonly work = new Float64Array(10);
 
   constructor(
     private readonly model: Model,
@@ -62,22 +66,21 @@ export class ControlPass {
 
   /** `values` holds each control's value. */
   apply(nodes: Int32Array, count: number, values: Float64Array, placements: Float64Array): void {
-    const { work, shears } = this;
-    const { firsts, numbers } = this.steps;
+    const { shears } = this;
+    const { firsts, numbers, scalesUnevenly } = this.steps;
     for (let i = 0; i < count; i++) {
-      const node = nodes[i];
+      const node = nodes[i] & 0xffffff;
       if (firsts[node] === firsts[node + 1]) continue;
       if (shears.size > 0) shears.delete(node);
-      for (let j = 0; j < 10; j++) work[j] = placements[10 * node + j];
-      if (takeSteps(numbers, firsts[node], firsts[node + 1], values, work)) {
-        for (let j = 0; j < 10; j++) placements[10 * node + j] = work[j];
-      } else {
-        this.shear(node, values, placements);
-      }
+      const scale = 10 * node + 7;
+      const isEven = placements[scale] === placements[scale + 1] && placements[scale] === placements[scale + 2];
+      if (isEven && scalesUnevenly[node] === 0)
+        takeSteps(numbers, firsts[node], firsts[node + 1], values, placements, 10 * node);
+      else this.takeStepsThatMayShear(node, values, placements);
     }
   }
 
-  private shear(node: number, values: Float64Array, placements: Float64Array): void {
+  private takeStepsThatMayShear(node: number, values: Float64Array, placements: Float64Array): void {
     const steps = resolveSteps(this.model, this.model.nodes[node].steps, (control) => values[control]);
     const { placement, sheared } = applySteps(unpackPlacement(placements, node), steps);
     packPlacement(placements, node, placement);
@@ -85,29 +88,27 @@ export class ControlPass {
   }
 }
 
-/** Multiplies the one placement in `p` by some steps. It gives up, and returns false, at a step that shears. */
+/** Multiplies the placement at `p[o]` by some steps, none of which may shear it. */
 // prettier-ignore
-function takeSteps(steps: Float64Array, from: number, to: number, values: Float64Array, p: Float64Array): boolean {
+function takeSteps(steps: Float64Array, from: number, to: number, values: Float64Array, p: Float64Array, o: number): void {
   for (let at = from; at < to; at += 6) {
     const type = steps[at], x = steps[at + 1], y = steps[at + 2], z = steps[at + 3], control = steps[at + 4] | 0;
     const amount = control < 0 ? steps[at + 5] : values[control] * steps[at + 5];
-    const qx = p[3], qy = p[4], qz = p[5], qw = p[6];
+    const qx = p[o + 3], qy = p[o + 4], qz = p[o + 5], qw = p[o + 6];
     if (type === StepType.Rotate) {
       if (amount === 0) continue;
-      if (p[7] !== p[8] || p[8] !== p[9]) return false;
       const sine = Math.sin(amount);
-      putProduct(p, 3, qx, qy, qz, qw, x * sine, y * sine, z * sine, Math.cos(amount));
+      putProduct(p, o + 3, qx, qy, qz, qw, x * sine, y * sine, z * sine, Math.cos(amount));
     } else if (type === StepType.Translate) {
-      const vx = x * amount * p[7], vy = y * amount * p[8], vz = z * amount * p[9];
+      const vx = x * amount * p[o + 7], vy = y * amount * p[o + 8], vz = z * amount * p[o + 9];
       const tx = 2 * (qy * vz - qz * vy), ty = 2 * (qz * vx - qx * vz), tz = 2 * (qx * vy - qy * vx);
-      p[0] += vx + qw * tx + qy * tz - qz * ty;
-      p[1] += vy + qw * ty + qz * tx - qx * tz;
-      p[2] += vz + qw * tz + qx * ty - qy * tx;
+      p[o] += vx + qw * tx + qy * tz - qz * ty;
+      p[o + 1] += vy + qw * ty + qz * tx - qx * tz;
+      p[o + 2] += vz + qw * tz + qx * ty - qy * tx;
     } else {
-      if (x !== 0) p[7] *= amount;
-      if (y !== 0) p[8] *= amount;
-      if (z !== 0) p[9] *= amount;
+      if (x !== 0) p[o + 7] *= amount;
+      if (y !== 0) p[o + 8] *= amount;
+      if (z !== 0) p[o + 9] *= amount;
     }
   }
-  return true;
 }

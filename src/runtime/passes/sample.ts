@@ -4,10 +4,24 @@ import { ClipSampler } from "../../clip/clip-sampler.js";
 import { keysAround, type Keyframing } from "../../clip/interpolate.js";
 import { progressAt } from "../../clip/schedule.js";
 import type { ClipModel } from "../../description/model.js";
-import { copyPlacements, packPlacement, Part } from "../../math/packed.js";
+import { copyPlacements, packPlacement } from "../../math/packed.js";
 import type { Placement } from "../../math/transform.js";
 import { blendPlacement } from "../mix.js";
 import type { NodeEdits } from "../node-edits.js";
+
+/** The arrays that clips are sampled into. */
+export const enum Target {
+  Pose,
+  Layer,
+  /** An additive layer's clip at its start. */
+  LayerStart,
+}
+
+/** Where the passes' arrays are, and how clips get into them: by plain loops, or in the kernel. */
+export interface Sampling {
+  /** Gives the first `count` of `nodes` what the clip has for them, and for the rest what they are with no clip. */
+  sample(sampler: ClipSampler, target: Target, nodes: Int32Array, count: number): Float64Array;
+}
 
 /** A node's interpolator, with how far it has come at the pose's time. */
 interface Interpolation {
@@ -52,15 +66,36 @@ export class SamplePass {
     }
   }
 
-  /** `isWholeClip` promises that the list holds every node that the clip moves. */
-  apply(nodes: Int32Array, count: number, isWholeClip: boolean, placements: Float64Array): void {
+  /** Returns the placements that the later passes work on. */
+  apply(nodes: Int32Array, count: number, sampling: Sampling): Float64Array {
     for (let i = 0; i < count && this.hasInterpolators; i++) {
       const own = this.interpolations.get(nodes[i]);
       if (own) interpolate(own.keyframing, own.rest, own.progress, this.unanimated, nodes[i]);
     }
-    copyPlacements(this.unanimated, placements, nodes, count);
-    if (isWholeClip) this.sampler.sampleAll(placements, false);
-    else this.sampler.sampleNodes(nodes, count, placements);
+    return sampling.sample(this.sampler, Target.Pose, nodes, count);
+  }
+}
+
+/** Samples by plain loops, into a pose's own placements. */
+export class PlainSampling implements Sampling {
+  /** Promises that the next lists hold every node that the clip moves, so that it can be sampled group by group. */
+  isWholeClip = false;
+  /** By target. Those for layers are made when they are first needed. */
+  private readonly arrays: Float64Array[];
+
+  constructor(
+    private readonly pass: SamplePass,
+    readonly placements: Float64Array,
+  ) {
+    this.arrays = [placements];
+  }
+
+  sample(sampler: ClipSampler, target: Target, nodes: Int32Array, count: number): Float64Array {
+    const out = (this.arrays[target] ??= new Float64Array(this.placements.length));
+    copyPlacements(this.pass.unanimated, out, nodes, count);
+    if (this.isWholeClip) sampler.sampleAll(out, false);
+    else sampler.sampleNodes(nodes, count, out);
+    return out;
   }
 }
 
@@ -79,6 +114,6 @@ export function interpolate(
   laterKey.set(earlierKey);
   packPlacement(earlierKey, 0, keyframing.keys[from]);
   packPlacement(laterKey, 0, keyframing.keys[to]);
-  if (fraction > 0) blendPlacement(earlierKey, laterKey, 0, Part.All, fraction);
+  blendPlacement(earlierKey, laterKey, fraction);
   placements.set(earlierKey, 10 * node);
 }

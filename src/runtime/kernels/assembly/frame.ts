@@ -1,9 +1,10 @@
-// AssemblyScript: one frame of a clip, from keys to world transforms, two doubles at a time.
+// AssemblyScript: the first and the last pass of a frame, two doubles at a time, on the same packed arrays.
 // It does the sums of clip/clip-sampler.ts and passes/local-to-world.ts in their order, so that all give the same bits.
-// ../playback-layout.ts lays out the memory.
+// ../clip-layout.ts and ../tree-layout.ts lay out the memory.
 
-/** Two nodes side by side: position, rotation and scale, and then the nine numbers of their local basis. */
-const PAIR: usize = 19 * 16;
+/** The nine numbers of a local basis, for two nodes side by side. */
+const BASIS_PAIR: usize = 9 * 16;
+const LINK: usize = 20;
 const TERMS: usize = 64;
 const LEAST_SERIES_COSINE: f64 = 1 - 0.02;
 
@@ -13,24 +14,27 @@ declare function sin(angle: f64): f64;
 function add(a: v128, b: v128): v128 { return f64x2.add(a, b); } // prettier-ignore
 function sub(a: v128, b: v128): v128 { return f64x2.sub(a, b); } // prettier-ignore
 function mul(a: v128, b: v128): v128 { return f64x2.mul(a, b); } // prettier-ignore
+function lows(a: v128, b: v128): v128 { return f64x2.shuffle(a, b, 0, 2); } // prettier-ignore
+function highs(a: v128, b: v128): v128 { return f64x2.shuffle(a, b, 1, 3); } // prettier-ignore
 
 /**
  * A group is 32 bytes: its fraction, its key, whether it turns, its count of targets, and where those and its keys are.
+ * A target is an offset into the placements at `out`.
  */
-export function sample(groups: usize, end: usize): void {
+export function sample(groups: usize, end: usize, out: usize): void {
   for (let group = groups; group < end; group += 32) {
     const fraction = load<f64>(group), turns = load<i32>(group, 12), count = load<u32>(group, 16), targets = load<u32>(group, 20); // prettier-ignore
     const stride = count * (turns ? 32 : 8);
     const from = load<u32>(group, 24) + load<u32>(group, 8) * stride;
     const to = fraction === 0 ? from : from + stride;
-    if (turns) sampleRotations(targets, targets + 4 * count, from, to - from, fraction);
-    else sampleNumbers(targets, targets + 4 * count, from, to, fraction);
+    if (turns) sampleRotations(targets, targets + 4 * count, from, to - from, fraction, out);
+    else sampleNumbers(targets, targets + 4 * count, from, to, fraction, out);
   }
 }
 
-function sampleNumbers(target: usize, end: usize, a: usize, b: usize, fraction: f64): void {
+function sampleNumbers(target: usize, end: usize, a: usize, b: usize, fraction: f64, out: usize): void {
   for (; target < end; target += 4, a += 8, b += 8)
-    store<f64>(load<u32>(target), load<f64>(a) + (load<f64>(b) - load<f64>(a)) * fraction);
+    store<f64>(out + load<u32>(target), load<f64>(a) + (load<f64>(b) - load<f64>(a)) * fraction);
 }
 
 /** Slerp's series, with both keys' terms side by side. In registers, V8 would work them out again for each track. */
@@ -63,7 +67,7 @@ function dot(a: usize, b: usize): v128 {
  * nothing.
  */
 // prettier-ignore
-function sampleRotations(targets: usize, end: usize, keys: usize, stride: usize, fraction: f64): void {
+function sampleRotations(targets: usize, end: usize, keys: usize, stride: usize, fraction: f64, out: usize): void {
   storeTerms(fraction);
   const one = f64x2.splat(1);
   let least = one;
@@ -76,43 +80,42 @@ function sampleRotations(targets: usize, end: usize, keys: usize, stride: usize,
     );
     const from = v128.bitselect(one, inline.always(series(TERMS, d, dd)), isSame);
     const to = v128.andnot(v128.xor(inline.always(series(TERMS + 8, d, dd)), v128.xor(signed, cosine)), isSame);
-    const lane = load<u32>(target), other = load<u32>(target, 4);
-    inline.always(part(add(mul(v128.load(a), from), mul(v128.load(b), to)), lane, other));
-    inline.always(part(add(mul(v128.load(a, 16), from), mul(v128.load(b, 16), to)), lane + 16, other + 16));
-    inline.always(part(add(mul(v128.load(a, 32), from), mul(v128.load(b, 32), to)), lane + 32, other + 32));
-    inline.always(part(add(mul(v128.load(a, 48), from), mul(v128.load(b, 48), to)), lane + 48, other + 48));
+    const x = add(mul(v128.load(a), from), mul(v128.load(b), to)), y = add(mul(v128.load(a, 16), from), mul(v128.load(b, 16), to));
+    const z = add(mul(v128.load(a, 32), from), mul(v128.load(b, 32), to)), w = add(mul(v128.load(a, 48), from), mul(v128.load(b, 48), to));
+    const first = out + load<u32>(target), second = out + load<u32>(target, 4);
+    v128.store(first, lows(x, y)); v128.store(first, lows(z, w), 16);
+    v128.store(second, highs(x, y)); v128.store(second, highs(z, w), 16);
   }
-  if (v128.any_true(f64x2.le(least, f64x2.splat(LEAST_SERIES_COSINE)))) sampleFarRotations(targets, end, keys, stride, fraction);
+  if (v128.any_true(f64x2.le(least, f64x2.splat(LEAST_SERIES_COSINE)))) sampleFarRotations(targets, end, keys, stride, fraction, out);
 }
 
 // prettier-ignore
-function sampleFarRotations(targets: usize, end: usize, keys: usize, stride: usize, fraction: f64): void {
+function sampleFarRotations(targets: usize, end: usize, keys: usize, stride: usize, fraction: f64, out: usize): void {
   for (let track: usize = 0; targets + 4 * track < end; track++) {
-    const a = keys + 64 * (track >> 1) + 8 * (track & 1), b = a + stride, lane = load<u32>(targets + 4 * track);
+    const a = keys + 64 * (track >> 1) + 8 * (track & 1), b = a + stride, rotation = out + load<u32>(targets + 4 * track);
     const signed = f64x2.extract_lane(dot(a, b), 0);
     if (abs(signed) > LEAST_SERIES_COSINE) continue;
     const angle = acos(abs(signed)), sine = sin(angle), from = sin((1 - fraction) * angle) / sine, to = sin(fraction * angle) / sine;
-    for (let at: u32 = 0; at < 64; at += 16) store<f64>(lane + at, load<f64>(a + at) * from + load<f64>(b + at) * (signed < 0 ? -to : to));
+    for (let at: u32 = 0; at < 64; at += 16) store<f64>(rotation + (at >> 1), load<f64>(a + at) * from + load<f64>(b + at) * (signed < 0 ? -to : to));
   }
 }
 
-function part(both: v128, first: usize, second: usize): void {
-  v128.store64_lane(first, both, 0);
-  v128.store64_lane(second, both, 1);
-}
-
+/** The local bases of some links' nodes, two at a time. */
 // prettier-ignore
-export function makeBases(pair: usize, end: usize): void {
+function makeBases(link: usize, end: usize, pair: usize): void {
   const one = f64x2.splat(1);
-  for (; pair < end; pair += PAIR) {
-    const x = v128.load(pair, 48), y = v128.load(pair, 64), z = v128.load(pair, 80), s = v128.load(pair, 96);
-    const sx = v128.load(pair, 112), sy = v128.load(pair, 128), sz = v128.load(pair, 144);
+  for (; link < end; link += 2 * LINK, pair += BASIS_PAIR) {
+    const a = load<u32>(link), b = load<u32>(link, LINK);
+    const axy = v128.load(a, 24), azw = v128.load(a, 40), bxy = v128.load(b, 24), bzw = v128.load(b, 40);
+    const x = lows(axy, bxy), y = highs(axy, bxy), z = lows(azw, bzw), s = highs(azw, bzw);
+    const sx = lows(v128.load(a, 56), v128.load(b, 56)), sy = highs(v128.load(a, 56), v128.load(b, 56));
+    const sz = v128.load64_lane(b, v128.load64_zero(a, 72), 1, 72);
     const x2 = add(x, x), y2 = add(y, y), z2 = add(z, z);
     const xx = mul(x, x2), xy = mul(x, y2), xz = mul(x, z2), yy = mul(y, y2), yz = mul(y, z2), zz = mul(z, z2);
     const wx = mul(s, x2), wy = mul(s, y2), wz = mul(s, z2);
-    v128.store(pair, mul(sub(one, add(yy, zz)), sx), 160); v128.store(pair, mul(add(xy, wz), sx), 176); v128.store(pair, mul(sub(xz, wy), sx), 192);
-    v128.store(pair, mul(sub(xy, wz), sy), 208); v128.store(pair, mul(sub(one, add(xx, zz)), sy), 224); v128.store(pair, mul(add(yz, wx), sy), 240);
-    v128.store(pair, mul(add(xz, wy), sz), 256); v128.store(pair, mul(sub(yz, wx), sz), 272); v128.store(pair, mul(sub(one, add(xx, yy)), sz), 288);
+    v128.store(pair, mul(sub(one, add(yy, zz)), sx)); v128.store(pair, mul(add(xy, wz), sx), 16); v128.store(pair, mul(sub(xz, wy), sx), 32);
+    v128.store(pair, mul(sub(xy, wz), sy), 48); v128.store(pair, mul(sub(one, add(xx, zz)), sy), 64); v128.store(pair, mul(add(yz, wx), sy), 80);
+    v128.store(pair, mul(add(xz, wy), sz), 96); v128.store(pair, mul(sub(yz, wx), sz), 112); v128.store(pair, mul(sub(one, add(xx, yy)), sz), 128);
   }
 }
 
@@ -120,41 +123,42 @@ function combine(a0: v128, a1: v128, a2: v128, x: v128, y: v128, z: v128): v128 
   return add(add(mul(a0, x), mul(a1, y)), mul(a2, z));
 }
 
-/** A link is 20 bytes: where a node's lane is, its matrix and its parent's, and its orientation and its parent's. */
+/** A link is 20 bytes: where a node's placement is, its matrix and its parent's, and its orientation and its parent's. */
 // prettier-ignore
-export function composeMatrices(link: usize, end: usize): void {
-  for (; link < end; link += 20) {
-    const lane = load<u32>(link), out = load<u32>(link, 4), parent = load<u32>(link, 8);
+export function composeMatrices(link: usize, end: usize, basis: usize): void {
+  makeBases(link, end, basis);
+  // From the first node of a pair to the second is one double, and from there the rest of the pair.
+  for (let step: usize = 8; link < end; link += LINK, basis += step, step = BASIS_PAIR - step) {
+    const own = load<u32>(link), out = load<u32>(link, 4), parent = load<u32>(link, 8);
     const a0 = v128.load(parent), a1 = v128.load(parent, 32), a2 = v128.load(parent, 64);
     const c0 = v128.load64_splat(parent, 16), c1 = v128.load64_splat(parent, 48), c2 = v128.load64_splat(parent, 80);
-    let x = v128.load64_splat(lane, 160), y = v128.load64_splat(lane, 176), z = v128.load64_splat(lane, 192);
+    let x = v128.load64_splat(basis), y = v128.load64_splat(basis, 16), z = v128.load64_splat(basis, 32);
     v128.store(out, inline.always(combine(a0, a1, a2, x, y, z)));
     v128.store64_lane(out, inline.always(combine(c0, c1, c2, x, y, z)), 0, 16);
-    x = v128.load64_splat(lane, 208); y = v128.load64_splat(lane, 224); z = v128.load64_splat(lane, 240);
+    x = v128.load64_splat(basis, 48); y = v128.load64_splat(basis, 64); z = v128.load64_splat(basis, 80);
     v128.store(out, inline.always(combine(a0, a1, a2, x, y, z)), 32);
     v128.store64_lane(out, inline.always(combine(c0, c1, c2, x, y, z)), 0, 48);
-    x = v128.load64_splat(lane, 256); y = v128.load64_splat(lane, 272); z = v128.load64_splat(lane, 288);
+    x = v128.load64_splat(basis, 96); y = v128.load64_splat(basis, 112); z = v128.load64_splat(basis, 128);
     v128.store(out, inline.always(combine(a0, a1, a2, x, y, z)), 64);
     v128.store64_lane(out, inline.always(combine(c0, c1, c2, x, y, z)), 0, 80);
-    x = v128.load64_splat(lane); y = v128.load64_splat(lane, 16); z = v128.load64_splat(lane, 32);
+    x = v128.load64_splat(own); y = v128.load64_splat(own, 8); z = v128.load64_splat(own, 16);
     v128.store(out, add(inline.always(combine(a0, a1, a2, x, y, z)), v128.load(parent, 96)), 96);
     v128.store64_lane(out, add(inline.always(combine(c0, c1, c2, x, y, z)), v128.load64_splat(parent, 112)), 0, 112);
   }
 }
 
 // prettier-ignore
-export function composeOrientations(link: usize, end: usize, withScales: bool): void {
+export function composeOrientations(link: usize, end: usize): void {
   const highSign = f64x2(0, -0.0);
-  for (; link < end; link += 20) {
-    const lane = load<u32>(link), out = load<u32>(link, 12), a = load<u32>(link, 16);
+  for (; link < end; link += LINK) {
+    const own = load<u32>(link), out = load<u32>(link, 12), a = load<u32>(link, 16);
     const xy = v128.load(a), zw = v128.load(a, 16), yx = f64x2.shuffle(xy, xy, 1, 0), wz = f64x2.shuffle(zw, zw, 1, 0);
-    const x = v128.load64_splat(lane, 48), w = v128.load64_splat(lane, 96);
-    const y = v128.xor(v128.load64_splat(lane, 64), highSign), z = v128.xor(v128.load64_splat(lane, 80), highSign);
+    const x = v128.load64_splat(own, 24), w = v128.load64_splat(own, 48);
+    const y = v128.xor(v128.load64_splat(own, 32), highSign), z = v128.xor(v128.load64_splat(own, 40), highSign);
     v128.store(out, add(add(mul(xy, w), mul(wz, x)), sub(mul(yx, z), mul(zw, y))));
     v128.store(out, add(sub(mul(zw, w), mul(yx, x)), add(mul(wz, z), mul(xy, y))), 16);
-    if (!withScales) continue;
     const sx = load<f64>(a, 32), sy = load<f64>(a, 40), sz = load<f64>(a, 48);
-    const ownX = sx * load<f64>(lane, 112), ownY = sy * load<f64>(lane, 128), ownZ = sz * load<f64>(lane, 144);
+    const ownX = sx * load<f64>(own, 56), ownY = sy * load<f64>(own, 64), ownZ = sz * load<f64>(own, 72);
     const isExact = sx === sy && sy === sz && load<f64>(a, 56) !== 0;
     v128.store(out, f64x2(ownX, ownY), 32);
     v128.store(out, f64x2(ownZ, !isExact ? 0 : ownX === 1 && ownY === 1 && ownZ === 1 ? 2 : 1), 48);
