@@ -18,14 +18,19 @@ export interface Mesher {
 /** A mesher for each tree that a rig comes to have, with one count of revisions and of work through all of them. */
 export class MeshSource<Own extends Mesher = Mesher> {
   /** What to add to the present mesher's own revisions. */
-  revisionOffset = 0;
+  revisionOffset: number;
   private mesher: Own;
-  private revision = 0;
+  private revision: number;
   private computedEarlier = 0;
 
   /** `current` gives the mesher for the present tree, set to the present pose. */
-  constructor(private readonly current: () => Own) {
+  constructor(
+    private readonly current: () => Own,
+    isAside: boolean,
+  ) {
     this.mesher = current();
+    // A mesh on the side counts from far below 0, so that none of its revisions is taken for one of the live mesh's.
+    this.revision = this.revisionOffset = isAside ? Number.MIN_SAFE_INTEGER : 0;
   }
 
   get computed(): number {
@@ -43,7 +48,7 @@ export class MeshSource<Own extends Mesher = Mesher> {
     const own = mesher.update();
     if (mesher !== before) {
       // Most edits of the tree leave a mesh as it was, and then it must not count as changed.
-      const isSame = this.revision > 0 && sameShape(before.mesh, mesher.mesh);
+      const isSame = before.computed > 0 && sameShape(before.mesh, mesher.mesh);
       this.revisionOffset = this.revision + (isSame ? 0 : 1) - own;
       this.computedEarlier += before.computed;
       this.mesher = mesher;
@@ -63,21 +68,21 @@ export class LiveMesh extends Stream<Mesh> {
   constructor(
     lifetime: Lifetime,
     sources: readonly AnyStream[],
-    private readonly meshes: MeshSource,
+    private readonly meshes: () => MeshSource,
   ) {
-    const revision$ = new Derived(lifetime, sources, () => meshes.update());
+    const revision$ = new Derived(lifetime, sources, () => meshes().update());
     super(lifetime, sameShape, [revision$]);
     this.revision$ = revision$;
   }
 
   /** How many vertices have been computed so far. */
   get work(): { vertices: number } {
-    return { vertices: this.meshes.computed };
+    return { vertices: this.meshes().computed };
   }
 
   /** The mesh, up to date, in arrays that are reused: read them now, and never write to them. */
   buffers(): Mesh {
-    return this.meshes.updated().mesh;
+    return this.meshes().updated().mesh;
   }
 
   /** Completes its streams. Disposing of the rig does too. */

@@ -6,6 +6,7 @@ import { isMeshed, mountsOf } from "../description/mounts.js";
 import { perModel } from "../rig/per-model.js";
 import type { Rig } from "../rig/rig.js";
 import { Lifetime } from "../stream/lifetime.js";
+import { liveOrAside } from "../stream/what-if.js";
 import { Deformer } from "./deformer.js";
 import { LiveMesh, MeshSource } from "./live-mesh.js";
 import { SKINNING_METHODS, type SkinningMethod } from "./skinning.js";
@@ -25,8 +26,10 @@ export function posedMesh(rig: Rig, node: string, options: PosedMeshOptions = {}
   checkSurfaces(rig.core.model);
   const method = checkChoice(skinning, SKINNING_METHODS, "skinning");
   checkBoolean(normals, "normals");
-  const deformer = perModel(member, () => new Deformer(member.pose, member.index, method, normals));
-  const source = new MeshSource(() => Object.assign(deformer(), { pose: member.pose }));
+  const source = liveOrAside((isAside) => {
+    const deformer = perModel(member, () => new Deformer(member.pose, member.index, method, normals));
+    return new MeshSource(() => Object.assign(deformer(), { pose: member.pose }), isAside);
+  });
   return new LiveMesh(new Lifetime(member), [rig.core.changes$], source);
 }
 

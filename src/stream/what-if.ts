@@ -89,3 +89,13 @@ export class WhatIf implements Substitute {
     else this.entries.set(signal, { stamp: this.stamp, inputs, value: signal.valueFor(inputs) });
   }
 }
+
+/**
+ * For work that keeps its result in place, such as a mesh's buffers. It gives one made thing to the live streams, and
+ * a second to whatever is computed on the side, which would otherwise overwrite the first.
+ */
+export function liveOrAside<T>(make: (isAside: boolean) => T): () => T {
+  const live = make(false);
+  let aside: T | undefined;
+  return () => (shared.substitute === null ? live : (aside ??= make(true)));
+}

@@ -49,6 +49,16 @@ describe("rig.at", () => {
     expect(then).toEqual(read());
   });
 
+  test("leaves the buffers that a renderer holds as they are", () => {
+    const arm = createArm({ clips: [swing] });
+    const solid = thickBones3d(arm);
+    const [{ positions }, revisions] = [solid.buffers().primitives[0], record(solid.revision$)];
+    const [before, { vertices }] = [positions.slice(), solid.work];
+    expect(arm.at(1, () => solid.value.primitives[0].positions)).not.toEqual(before);
+    arm.layers.set([{ clip: "swing", weight: 0 }]);
+    expect([positions, revisions.length, solid.work.vertices]).toEqual([before, 1, vertices]);
+  });
+
   test("takes another clip, nests, and works inside a derive function", () => {
     const [arm, other] = [0, 1].map(() => createArm({ clips: [swing] }));
     const tip = (rig) => rig.bone("hand").value.tail;

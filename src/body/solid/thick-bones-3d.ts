@@ -22,6 +22,7 @@ import { Reflection } from "../../stream/reflection.js";
 import { sameData } from "../../stream/same-data.js";
 import type { Stream } from "../../stream/stream.js";
 import { Switched } from "../../stream/switched.js";
+import { liveOrAside } from "../../stream/what-if.js";
 import { BodyInputs } from "../body-inputs.js";
 import { bodySettings, type BodySettings } from "../body-settings.js";
 import { shapeWith, type BoneShape } from "../initial-shape.js";
@@ -44,7 +45,7 @@ export class Body3d extends LiveMesh {
   /** @internal */
   readonly inputs: BodyInputs;
   private readonly plan: () => SolidPlan;
-  private readonly solids: MeshSource<Solid>;
+  private readonly solids: () => MeshSource<Solid>;
   private readonly settings: Body3dOptions;
 
   /** @internal */
@@ -56,28 +57,30 @@ export class Body3d extends LiveMesh {
     const lifetime = new Lifetime(rig.lifetime);
     const plan = perModel(rig.core, (model) => planSolidBody(model, given));
     const reshaped$ = new Pulse(lifetime);
-    /** The bones that have been set since the solid last looked. */
-    const reshaped = new Set<Bone>();
+    /** For each solid, the bones that have been set since it last looked. */
+    const reshaped: Set<Bone>[] = [];
     const inputs = new BodyInputs(
       rig,
       lifetime,
       (bone) => plan().shapeOf(bone),
-      (bone) => (reshaped.add(bone), reshaped$.fire()),
+      (bone) => (reshaped.forEach((bones) => bones.add(bone)), reshaped$.fire()),
     );
-    const solidOf = perModel(rig.core, ({ bones }) => {
-      const [descriptors, distances] = [
-        bones.map((_, i) => inputs.descriptors(i)),
-        bones.map((_, i) => inputs.distances(i)),
-      ];
-      return new Solid(plan().armature, { descriptors, distances, mitreLimit: given.mitreLimit }, rig.core.pose);
-    });
-    const solids = new MeshSource(() => {
-      const solid = solidOf();
-      solid.pose = rig.core.pose;
-      for (const { index } of reshaped)
-        if (index >= 0) solid.reshape(index, inputs.descriptors(index), inputs.distances(index));
-      reshaped.clear();
-      return solid;
+    const solids = liveOrAside((isAside) => {
+      const own = new Set<Bone>();
+      reshaped.push(own);
+      const solidOf = perModel(rig.core, ({ bones }) => {
+        const descriptors = bones.map((_, bone) => inputs.descriptors(bone));
+        const distances = bones.map((_, bone) => inputs.distances(bone));
+        return new Solid(plan().armature, { descriptors, distances, mitreLimit: given.mitreLimit }, rig.core.pose);
+      });
+      return new MeshSource(() => {
+        const solid = solidOf();
+        solid.pose = rig.core.pose;
+        for (const { index } of own)
+          if (index >= 0) solid.reshape(index, inputs.descriptors(index), inputs.distances(index));
+        own.clear();
+        return solid;
+      }, isAside);
     });
     super(lifetime, [rig.core.changes$, reshaped$], solids);
     this.inputs = inputs;
@@ -93,7 +96,7 @@ export class Body3d extends LiveMesh {
 
   /** @internal The same body on another pose of the rig's present tree. */
   solidIn(pose: Pose): Solid {
-    return this.solids.updated().copyFor(pose);
+    return this.solids().updated().copyFor(pose);
   }
 
   /** The bone's descriptors, on its left, right, front and back. */
@@ -140,10 +143,10 @@ export class Body3d extends LiveMesh {
 
   /** The runs of vertices that have been rewritten since a value of `revision$`, in order. */
   changedSince(revision: number): { start: number; count: number }[] {
-    const { tubes, joints } = this.solids.updated().topology;
+    const { tubes, joints } = this.solids().updated().topology;
     const runs: { start: number; count: number }[] = [];
     for (const { start, count, writtenAt } of [...tubes, ...joints]) {
-      if (writtenAt + this.solids.revisionOffset <= revision) continue;
+      if (writtenAt + this.solids().revisionOffset <= revision) continue;
       const last = runs.at(-1);
       if (last && last.start + last.count === start) last.count += count;
       else runs.push({ start, count });
@@ -165,7 +168,7 @@ export class Body3d extends LiveMesh {
     const { positions, indices } = this.buffers().primitives[0];
     const hit = castRay(ray, positions, indices);
     if (!hit) return null;
-    const { tubes, firstIndices } = this.solids.updated().topology;
+    const { tubes, firstIndices } = this.solids().updated().topology;
     const { name } = tubes[countUpTo(firstIndices, hit.corner, (first) => first) - 1].frame.bone;
     return {
       bone: name,
