@@ -17,6 +17,7 @@ const EXAMPLES = {
   "make-walker.js": [read("examples/walker.bvh")],
   "skinned-arm.js": [""],
   "skinning.js": [/(?<=```text\n)[^`]*/.exec(read("docs/skinning.md"))[0]],
+  "umbrella.js": ["umbrella hangs from RightHand\n", "docs/umbrella.svg"],
   // The wing's root at 0.6, a yoke of 0.2, and panels of 1.42 and 1.4.
   "satellite.js": ["the tip ends 3.62 m out\nthe dish stops at 70°\n", "docs/satellite.svg"],
 };
@@ -68,6 +69,6 @@ test("the main entry loads no Node, DOM, Plot or three.js code, and no reader or
       else packages.add(source);
     }
   }
-  expect([...packages].sort()).toEqual(["robust-predicates", "rxjs"]);
-  expect([...files].filter((file) => /dist.(dom|plot|view|node|cli)\b/.test(file))).toEqual([]);
+  expect([...packages].sort()).toEqual(["gl-matrix", "robust-predicates", "rxjs"]);
+  expect([...files].filter((file) => /dist.(render|scene|ui|workbench|node|server|cli)\b/.test(file))).toEqual([]);
 });

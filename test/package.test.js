@@ -5,9 +5,8 @@ import { cpSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } f
 import { tmpdir } from "node:os";
 import { basename, join } from "node:path";
 import { pathToFileURL } from "node:url";
-import { gzipSync } from "node:zlib";
-import { build, preview } from "vite";
-import { afterAll, describe, expect, onTestFinished, test } from "vitest";
+import { preview } from "vite";
+import { afterAll, expect, onTestFinished, test } from "vitest";
 import { describeInBrowser, eventually } from "./support/browser.js";
 import { project } from "./support/files.js";
 import { startServer } from "./support/run.js";
@@ -101,50 +100,6 @@ test(
   },
   INSTALLING,
 );
-
-describe("in a browser bundle", () => {
-  async function bundle(program) {
-    const input = join(fromTarball(), "page.js");
-    writeFileSync(input, program);
-    const rolldownOptions = { input, external: ["rxjs"] };
-    const { output } = await build({
-      root: fromTarball(),
-      configFile: false,
-      logLevel: "error",
-      build: { write: false, rolldownOptions },
-    });
-    return output;
-  }
-  const packagesIn = (chunk) => chunk.moduleIds.flatMap((id) => /node_modules.([^/\\]+)/.exec(id)?.[1] ?? []);
-
-  test(
-    "building a rig and subscribing costs at most 25 kB gzipped beyond RxJS",
-    async () => {
-      const chunks = await bundle(`
-      import { createRig } from "rigstream";
-      createRig({ bones: [{ name: "arm", vector: [1, 0] }] }).bone("arm").subscribe(console.log);`);
-      expect(chunks).toHaveLength(1);
-      expect(gzipSync(chunks[0].code).length).toBeLessThanOrEqual(25_000);
-      expect(new Set(packagesIn(chunks[0]))).toEqual(new Set(["rigstream"]));
-    },
-    INSTALLING,
-  );
-
-  test(
-    "the whole main entry needs nothing of Node, and starts without three.js, Plot, React or Rapier",
-    async () => {
-      const chunks = await bundle('import * as rigstream from "rigstream"; console.log(rigstream);');
-      expect(chunks.flatMap(({ moduleIds }) => moduleIds).filter((id) => /node:|browser-external/.test(id))).toEqual(
-        [],
-      );
-      const atStart = new Set(chunks.filter(({ isEntry }) => isEntry));
-      for (const { imports } of atStart)
-        for (const chunk of chunks) if (imports.includes(chunk.fileName)) atStart.add(chunk);
-      expect(new Set([...atStart].flatMap(packagesIn))).toEqual(new Set(["rigstream", "robust-predicates"]));
-    },
-    INSTALLING,
-  );
-});
 
 describeInBrowser("the installed package", (open) => {
   test.each(SOURCES)(

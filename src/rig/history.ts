@@ -18,10 +18,11 @@ import type { Tree } from "./tree.js";
 interface Moment extends Pick<PoseInputs, "model" | "edits" | "heldValues"> {
   readonly tree: Tree;
   /**
-   * What was last playing in this moment. It is no edit, but removing a clip or a node takes it out of the clip and
-   * the layers, and undoing that should bring it back.
+   * What was playing when the rig came to this moment, and when it was last in it. That is no edit. But an edit of the
+   * tree may change it, as removing a clip does, and undoing the edit should change it back.
    */
-  playing: Playing;
+  firstPlaying: Playing;
+  lastPlaying: Playing;
 }
 
 type Playing = Pick<PoseInputs, "model" | "clip" | "layers">;
@@ -80,14 +81,15 @@ export class History {
 
   private capture(): Moment {
     const { model, edits, heldValues, clip, layers } = inputsOf(this.state.pose);
-    return { tree: this.state.tree, model, edits, heldValues, playing: { model, clip, layers } };
+    const playing = { model, clip, layers };
+    return { tree: this.state.tree, model, edits, heldValues, firstPlaying: playing, lastPlaying: playing };
   }
 
   private record(): void {
     const { moments, now } = this.line.slot.value;
     const moment = this.capture();
     if (this.differences(moments[now], moment).length === 0) {
-      moments[now].playing = moment.playing;
+      moments[now].lastPlaying = moment.lastPlaying;
       return;
     }
     const kept = [...moments.slice(0, moments[now] === this.grouped && now > 0 ? now : now + 1), moment].slice(
@@ -113,7 +115,7 @@ export class History {
   /** For each thing that differs, the write that makes it as in `to`. */
   private differences(from: Moment, to: Moment): (() => void)[] {
     const { state } = this;
-    if (from.tree !== to.tree) return [() => this.restoreTree(to)];
+    if (from.tree !== to.tree) return [() => this.restoreTree(from, to)];
     const editsIn = ({ edits, model }: Moment, node: number): NodeEdits =>
       edits.get(node) ?? initialEdits(model.nodes[node]);
     return [
@@ -130,21 +132,18 @@ export class History {
     ];
   }
 
-  private restoreTree({ tree, model, edits, heldValues, playing }: Moment): void {
+  private restoreTree({ firstPlaying }: Moment, to: Moment): void {
     const { pose } = this.state;
-    // What the user has chosen to play since then goes on playing, as far as the restored tree has it.
-    const then = playingIn(pose.model, playing);
+    const { tree, model, edits, heldValues, lastPlaying } = to;
+    // What the user has chosen to play since the edit goes on playing, as far as the restored tree has it.
     const given = ({ layers }: Playing): unknown => layers.map((layer) => layer.given);
-    const { clip } = playingIn(model, then.clip === pose.clip ? playing : pose);
-    const { layers } = playingIn(model, sameData(given(then), given(pose)) ? playing : pose);
+    const name = (firstPlaying.clip === pose.clip ? lastPlaying : pose).clip?.name;
+    const clip = model.clips.find((own) => own.name === name) ?? null;
+    const layers = layersFor(model, sameData(given(firstPlaying), given(pose)) ? lastPlaying : pose);
+    to.firstPlaying = { model, clip, layers };
     const inputs = { model, edits, heldValues, clip, layers, time: pose.time, drives: drivesFor(model, pose) };
     this.state.install({ tree, pose: poseFrom(inputs, pose.work) });
   }
-}
-
-function playingIn(model: Playing["model"], playing: Playing): Playing {
-  const clip = model.clips.find(({ name }) => name === playing.clip?.name) ?? null;
-  return { model, clip, layers: layersFor(model, playing) };
 }
 
 /** Starts to record a rig's edits. It keeps the last `steps`, by default 200. */

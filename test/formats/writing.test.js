@@ -166,6 +166,16 @@ describe(".rig.json", () => {
     expect(JSON.parse(text(await writeRig(rig, "rig.json")))).toEqual(JSON.parse(readFileSync(path, "utf8")));
   });
 
+  test("a stored file of version 2 keeps its mount, and is version 1 again without that", async () => {
+    const path = project("test/formats/version-2.rig.json");
+    const rig = await loadRig(path);
+    // The link is 4 long and points up. The finger is 1 further on, and slid by 0.5 across.
+    expectNear(rig.node("finger").value.position, [-0.5, 5, 0]);
+    expect(text(await writeRig(rig, "rig.json"))).toBe(readFileSync(path, "utf8"));
+    rig.node("gripper").remove();
+    expect(JSON.parse(text(await writeRig(rig, "rig.json"))).version).toBe(1);
+  });
+
   test("between them, the stored files have every field of the schema", () => {
     const fields = new Set();
     const walk = (path, visit) =>

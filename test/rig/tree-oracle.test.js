@@ -84,7 +84,15 @@ function namesWithin({ nodes }, root) {
 function prune({ nodes, clips, playing }) {
   const [hasClip, hasNode] = [clips, nodes].map((list) => (wanted) => list.some(({ name }) => name === wanted));
   playing.clip = hasClip(playing.clip) ? playing.clip : null;
-  playing.layers = playing.layers.filter(({ clip, mask }) => hasClip(clip) && hasNode(mask[0]));
+  for (const layer of playing.layers)
+    layer.mask = Object.fromEntries(Object.entries(layer.mask).filter(([name]) => hasNode(name)));
+  playing.layers = playing.layers.filter(({ clip, mask }) => hasClip(clip) && Object.keys(mask).length > 0);
+}
+
+function weightIn(mask, account, name) {
+  return name === undefined
+    ? 0
+    : (mask[name] ?? weightIn(mask, account, account.nodes.find((node) => node.name === name).parent));
 }
 
 /** Moves a node's own transform, what is set on it and its tracks into another frame, in three.js's maths. */
@@ -102,6 +110,10 @@ function restate(account, node, parent) {
   });
   Object.assign(node, restated({ position: [0, 0, 0], rotation: [0, 0, 0, 1], scale: 1, ...node }));
   node.held &&= restated(node.held);
+  for (const layer of account.playing.layers) {
+    const [own, above] = [node.name, parent].map((name) => weightIn(layer.mask, account, name));
+    if (own !== above) layer.mask = { ...layer.mask, [node.name]: own };
+  }
   for (const track of account.clips.flatMap(({ tracks }) => tracks))
     if (track.node === node.name) track.values = track.values.map(moved);
 }
@@ -154,7 +166,8 @@ function perform(write, rig, account, handles) {
     },
     removeClip: () => clip && (rig.removeClip(clip.name), clips.splice(clips.indexOf(clip), 1)),
     play: () => rig.clip.set((playing.clip = clip?.name ?? null)),
-    layer: () => rig.layers.set((playing.layers = clip ? [{ clip: clip.name, weight: 0.4, mask: [other.name] }] : [])),
+    layer: () =>
+      rig.layers.set((playing.layers = clip ? [{ clip: clip.name, weight: 0.4, mask: { [other.name]: 1 } }] : [])),
     read: () => [handle.value, rig.bones.map(({ value }) => value), rig.worldMatrices()],
   };
   actions[write.type]();
@@ -234,7 +247,7 @@ test("after any mix of tree edits, writes, batches, undo and subscriptions, a ri
         // Which clip and layers come back is tested by example, so here they are taken from the rig.
         account = {
           ...from.pop(),
-          playing: { time: account.playing.time, clip: rig.clip.value, layers: rig.layers.value },
+          playing: { time: account.playing.time, clip: rig.clip.value, layers: structuredClone(rig.layers.value) },
         };
       }
 

@@ -177,6 +177,18 @@ describe("attaching", () => {
     },
   );
 
+  test("keepWorld keeps a node in a layer whose mask it leaves, until that is undone", () => {
+    const rig = createJuggler();
+    rig.clip.set(null);
+    rig.layers.set([{ clip: "lift", mask: ["body"] }]);
+    rig.time.set(3);
+    const history = createHistory(rig);
+    rig.node("right").attach(null, { keepWorld: true });
+    expectNear(rig.node("right").value.position, [2, 3, 0]);
+    history.undo();
+    expect(rig.layers.value).toEqual([{ clip: "lift", mask: ["body"] }]);
+  });
+
   test("a bone goes to its new parent's tail, with the bones below it", () => {
     const arm = createArm();
     const [hand, tail] = [arm.bone("hand"), arm.addBone({ name: "tail", vector: [0, -3] })];
@@ -416,6 +428,15 @@ describe("an edit of the tree is an ordinary write", () => {
     const seen = record(right);
     history.redo();
     expect([seen.completed, rig.clip.value, history.canRedo$.value]).toEqual([true, "lift", true]);
+  });
+
+  test("undo leaves a clip that was chosen after the edit playing", () => {
+    const rig = createArm({ clips: [swing, { ...swing, name: "other" }] });
+    const history = createHistory(rig);
+    rig.node("hand").remove();
+    rig.clip.set("other");
+    history.undo();
+    expect([rig.nodes.length, rig.clip.value]).toEqual([3, "other"]);
   });
 
   test("instantiate still gives the rig as it was loaded, and after dispose nothing can be added", () => {

@@ -1,7 +1,13 @@
 // Restates all that places a node in its old parent's frame in its new parent's, so that it stays where it is.
 
 import { checkPlacement } from "../../description/check-values.js";
-import type { LocalPose, RigDescription, TrackDescription, TransformEdit } from "../../description/description.js";
+import type {
+  LocalPose,
+  Mask,
+  RigDescription,
+  TrackDescription,
+  TransformEdit,
+} from "../../description/description.js";
 import { RigError, show } from "../../description/errors.js";
 import { putProduct } from "../../math/packed.js";
 import { inverse, product, type Quat } from "../../math/quaternion.js";
@@ -58,10 +64,23 @@ export function keepingWorld(rig: RigDescription, pose: Pose, node: number, pare
     pose: {
       // What is set goes over a bone's length.
       ...restatePose(rig.pose!, { ...change, boneLength: null }),
-      layers: rig.pose!.layers?.map((layer) => ({ ...layer, pose: layer.pose && restatePose(layer.pose) })),
+      layers: rig.pose!.layers?.map((layer, i) => ({
+        ...layer,
+        pose: layer.pose && restatePose(layer.pose),
+        mask: layer.mask && maskKeeping(layer.mask, name, pose.layers[i].mask[node], pose.layers[i].mask[parent] ?? 0),
+      })),
       bones: rig.pose!.bones?.filter((bone) => bone.name !== ending),
     },
   };
+}
+
+/** A node takes its weight in a mask from above. Where its new parent has another, it gets an entry of its own. */
+function maskKeeping(mask: Mask, name: string, weight: number, parentWeight: number): Mask {
+  if (weight === parentWeight) return mask;
+  const weights = Array.isArray(mask)
+    ? Object.fromEntries((mask as string[]).map((own) => [own, 1]))
+    : (mask as Record<string, number>);
+  return { ...weights, [name]: weight };
 }
 
 /** Between two frames that differ by an uneven scale, the node would have to shear, and takes the nearest fit. */
