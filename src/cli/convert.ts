@@ -31,8 +31,8 @@ export function addConvert(program: Command): void {
         return printWarnings(rig);
       }
       // A bare skeleton would be invisible in other programs, so a format that holds a skin gets a body by default.
-      const defaultBody = (): Body3d | undefined =>
-        flags.body === undefined && input === "skinned" ? bodyForGlb(rig) : undefined;
+      const defaultBody = (): Body3d | false | undefined =>
+        flags.body === false ? false : input === "skinned" ? bodyForGlb(rig) : undefined;
       const body = (flags.body ?? flags.mitre) ? standIn(rig, flags.mitre) : defaultBody();
       printWarnings(rig, await saveRig(rig, output, { fps: flags.fps, body }));
     });

@@ -6,29 +6,29 @@ import { OUTPUTS, type WriteFormat } from "../formats/catalog.js";
 import type { Writer, WriterInputs } from "../formats/format.js";
 import type { Written } from "../formats/writing.js";
 import type { Rig } from "../rig/rig.js";
-import { bodyAsSkin, posedSurfaces, withPlainMeshes } from "./meshes.js";
+import { posedSurfaces, skinnedParts } from "./meshes.js";
 import { snapshotOf } from "./snapshot.js";
 
 export interface WriteOptions {
   /**
    * From `thickBones` or `thickBones3d`. A `.rig.json` keeps its descriptors. An OBJ gets its mesh, and so does a GLB,
-   * where a solid body replaces the rig's own meshes.
+   * where a solid body replaces the rig's own meshes. Where only some of a rig and those mounted on it have meshes, a GLB
+   * gets a body for the others by default; false leaves that out.
    */
-  readonly body?: Body | Body3d;
+  readonly body?: Body | Body3d | false;
   /** The rate for motion that has to be sampled. Default: the clip's own. */
   readonly fps?: number;
 }
 
 /** Makes each view of a rig that a writer can ask for. */
 const INPUTS: { [Kind in keyof WriterInputs]: (rig: Rig, options: WriteOptions) => WriterInputs[Kind] } = {
-  snapshot: snapshotOf,
+  snapshot: (rig, { body, fps }) => snapshotOf(rig, { body: body || undefined, fps }),
   skinned(rig, options) {
-    const snapshot = snapshotOf(rig, options);
-    const replacesMeshes = options.body instanceof Body3d || snapshot.model.meshes.length === 0;
-    const body = options.body && replacesMeshes ? bodyAsSkin(options.body) : undefined;
-    return { snapshot: { ...snapshot, model: withPlainMeshes(snapshot.model, body !== undefined) }, body };
+    const snapshot = INPUTS.snapshot(rig, options);
+    const { model, body } = skinnedParts(rig, snapshot.model, options.body);
+    return { snapshot: { ...snapshot, model }, body };
   },
-  posed: (rig, { body }) => ({ surfaces: posedSurfaces(rig, body), model: rig.core.model }),
+  posed: (rig, { body }) => ({ surfaces: posedSurfaces(rig, body || undefined), model: rig.core.model }),
 };
 
 /** Writes a rig as it is at the call, edits included. What the format cannot hold is named in `warnings`. */
@@ -36,7 +36,7 @@ export async function writeRig(rig: Rig, format: WriteFormat, options: WriteOpti
   const extensions = OUTPUTS.map(({ extension }) => extension);
   const { writer } = OUTPUTS[extensions.indexOf(checkChoice(format, extensions, "the format"))];
   const { body, fps } = checkFields(options, ["body", "fps"], "the writing options");
-  if (body !== undefined) checkOwnBody(rig, body);
+  if (body !== undefined && body !== false) checkOwnBody(rig, body);
   if (fps !== undefined) checkPositive(fps, "fps");
   const { bytes, warnings } = await runWriter(writer, rig, options);
   return { bytes, warnings: warnings.map(printable) };

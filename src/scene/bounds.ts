@@ -1,6 +1,8 @@
 // How much room a rig takes up, in one pose or over its timeline. Cameras are fitted to this.
 
+import { coverageOf, type Coverage } from "../body/coverage.js";
 import type { Mesh } from "../description/mesh-description.js";
+import { mountsOf } from "../description/mounts.js";
 import { transformPoint } from "../math/transform.js";
 import { vertexAt, type Vec2, type Vec3 } from "../math/vector.js";
 import { project, viewPlane, type View } from "../math/view.js";
@@ -8,7 +10,7 @@ import type { Rig } from "../rig/rig.js";
 import { boneIn } from "../runtime/bone-pose.js";
 import type { Pose } from "../runtime/pose.js";
 import { Deformer } from "../skin/deformer.js";
-import { deforms, showsMeshes } from "../skin/posed-mesh.js";
+import { deforms } from "../skin/posed-mesh.js";
 
 /** `[left, bottom, right, top]` in a view's plane. */
 export type Bounds = readonly [number, number, number, number];
@@ -63,14 +65,17 @@ export function meshBoundingPoints(pose: Pose, node: number): Vec3[] {
 }
 
 /**
- * A few points in world space that span a pose: the outermost vertices of its meshes or, without `byMeshes`, its nodes.
- * The tails of bones that do not end at a node are included either way.
+ * A few points in world space that span a pose: the outermost vertices of the meshes that are shown, and the nodes of
+ * all other pieces. The tails of bones that do not end at a node are included either way.
  */
-export function boundingPoints(pose: Pose, byMeshes: boolean): Vec3[] {
-  const { nodes, bones } = pose.model;
+export function boundingPoints(pose: Pose, coverage?: Coverage): Vec3[] {
+  const { bones } = pose.model;
   return [
-    // A file with meshes may have lights and cameras far from them, which are not worth zooming out for.
-    ...nodes.flatMap((_, node) => (byMeshes ? meshBoundingPoints(pose, node) : [pose.world(node).position])),
+    ...Array.from(mountsOf(pose.model)).flatMap((mount, node) => {
+      const points = coverage?.meshes.has(mount) ? meshBoundingPoints(pose, node) : null;
+      // A file with meshes may have lights and cameras far from them, which are not worth zooming out for.
+      return points && !coverage?.body.has(mount) ? points : [...(points ?? []), pose.world(node).position];
+    }),
     ...bones.flatMap(({ tail }, bone) => (tail < 0 ? [boneIn(pose, bone).tail] : [])),
   ];
 }
@@ -87,7 +92,8 @@ export function sampleTimeline<T>(rig: Rig, measure: (pose: Pose) => T): T[] {
 
 /** The upright view that shows most of a rig's motion or, where it hardly moves, of its shape. */
 export function bestView(rig: Rig): View {
-  const poses = sampleTimeline(rig, (pose) => boundingPoints(pose, showsMeshes(pose.model)));
+  const coverage = coverageOf(rig.core.model);
+  const poses = sampleTimeline(rig, (pose) => boundingPoints(pose, coverage));
   const [front, side] = (["front", "side"] as const).map((view) => {
     const plane = viewPlane(view, rig.up);
     const [left, , right] = boundsOf(poses.flat().map((point) => project(plane, point)));

@@ -1,17 +1,20 @@
 // What a shaded picture of a rig shows, and in which colours: the same for the 3D view and for saved images.
 
+import { coverageOf, fleshedMounts, nodesIn, type Coverage, type Mounts } from "../body/coverage.js";
 import { standIn } from "../body/solid/fit-body.js";
 import { ownBody, type Body3d } from "../body/solid/thick-bones-3d.js";
 import { checkSurfaces } from "../description/check-surfaces.js";
 import { checkBoolean, checkChoice } from "../description/check-values.js";
 import type { Color, Material, Primitive } from "../description/mesh-description.js";
+import type { Model } from "../description/model.js";
+import { HOST, mountsOf } from "../description/mounts.js";
 import { clamp } from "../math/vector.js";
 import { colorControlsOf } from "../rig/appearance.js";
 import type { RigNode } from "../rig/node.js";
 import type { Rig } from "../rig/rig.js";
-import { showsMeshes } from "../skin/posed-mesh.js";
 import { SKINNING_METHODS, type SkinningMethod } from "../skin/skinning.js";
 
+/** The defaults are worked out for the rig and for each rig mounted on it, one by one. */
 export interface ContentOptions {
   /** The rig's own skins and parts. Default: true, unless a body is asked for or many mesh files are missing. */
   readonly meshes?: boolean;
@@ -32,43 +35,44 @@ export interface SceneContents {
   /** The nodes whose meshes are drawn. */
   readonly meshes: readonly RigNode[];
   readonly body: Body3d | null;
-  readonly bones: boolean;
+  /** Which pieces of the rig the meshes and the body stand for. */
+  readonly coverage: Coverage;
+  /** The pieces whose bones and points are drawn. */
+  readonly bones: Mounts;
   readonly skinning: SkinningMethod;
 }
 
 const PLAIN_COLOR: Color = [0.8, 0.81, 0.84, 1];
 
-export function sceneContents(rig: Rig, options: ContentOptions): SceneContents {
-  checkSurfaces(rig.core.model);
-  const meshes = wantsMeshes(rig, options);
-  const wanted = options.body ?? !meshes;
-  const made = wanted === true ? standIn(rig) : wanted === false ? null : ownBody(rig, wanted);
-  const body = made?.limbs.length ? made : null;
-  const hasWidths = rig.core.model.bones.some(({ width }) => width);
+/** `earlierBody` is the body that these options gave before an edit of the tree. It is used again if one is needed. */
+export function sceneContents(rig: Rig, options: ContentOptions, earlierBody: Body3d | null = null): SceneContents {
+  const { model } = rig.core;
+  checkSurfaces(model);
+  const [meshes, bones] = (["meshes", "bones"] as const).map((name) =>
+    options[name] == null ? undefined : checkBoolean(options[name], name),
+  );
+  const { body } = options;
+  const givenBody = body == null || typeof body === "boolean" ? null : ownBody(rig, body);
+  const coverage = coverageOf(model, { meshes, body: body == null ? undefined : body !== false });
   return {
-    meshes: meshes ? rig.nodes.filter(({ mesh }) => mesh) : [],
-    body,
-    bones: checkBoolean(options.bones ?? (hasWidths || (!meshes && !body)), "bones"),
+    meshes: nodesIn(model, coverage.meshes, rig.nodes).filter(({ mesh }) => mesh),
+    body: coverage.body.size > 0 ? (givenBody ?? earlierBody ?? standIn(rig)) : null,
+    coverage,
+    bones: bones === undefined ? defaultBones(model, coverage) : new Set(bones ? mountsOf(model) : []),
     skinning: checkChoice(options.skinning ?? "linear", SKINNING_METHODS, "skinning"),
   };
 }
 
-/**
- * The contents after an edit of the tree. A body or bones that were shown at first stay, although the default would
- * now hide them: a skeleton must not vanish because it has been given a sword.
- */
-export function contentsAfterEdit(rig: Rig, options: ContentOptions, first: SceneContents): SceneContents {
-  return sceneContents(rig, {
-    meshes: wantsMeshes(rig, options),
-    // A body follows the edit by itself. A new one would be shaped afresh, or fitted to the skin of a mounted rig.
-    body: first.body ?? options.body,
-    bones: options.bones ?? (first.bones ? true : undefined),
-    skinning: options.skinning,
-  });
-}
-
-function wantsMeshes(rig: Rig, { meshes, body }: ContentOptions): boolean {
-  return checkBoolean(meshes ?? (!body && showsMeshes(rig.core.model)), "meshes");
+/** The pieces whose file gives their bones a width, and those that nothing else shows. */
+function defaultBones(model: Model, { meshes, body }: Coverage): Mounts {
+  const mounts = mountsOf(model);
+  const withWidths = model.bones.flatMap(({ width, node }) => (width ? mounts[node] : []));
+  const unseen = new Set([...new Set(mounts)].filter((mount) => !meshes.has(mount) && !body.has(mount)));
+  // A host with no limb and no point is only a frame that holds other rigs.
+  const isFrame = (): boolean =>
+    !fleshedMounts(model).has(HOST) && !model.nodes.some(({ point }, node) => point && mounts[node] === HOST);
+  if (meshes.size + body.size > 0 && unseen.has(HOST) && isFrame()) unseen.delete(HOST);
+  return new Set([...withWidths, ...unseen]);
 }
 
 /** A primitive's material, with the colour that any colour controls at or above its node give it now. */

@@ -1,3 +1,4 @@
+import { nodesIn, type Mounts } from "../body/coverage.js";
 import type { Primitive } from "../description/mesh-description.js";
 import { axesOf, IDENTITY, matrixOf, transformPoint, type Mat4 } from "../math/transform.js";
 import { cross, dot, vertexAt, type Vec2, type Vec3 } from "../math/vector.js";
@@ -28,8 +29,8 @@ export interface Part {
 
 const silhouettes = new WeakMap<Primitive, Silhouette>();
 
-export function partsOf(rig: Rig, plane: ViewPlane, skinning?: SkinningMethod): Part[] {
-  return rig.nodes.flatMap((node) => {
+export function partsOf(rig: Rig, mounts: Mounts, plane: ViewPlane, skinning?: SkinningMethod): Part[] {
+  return nodesIn(rig.core.model, mounts, rig.nodes).flatMap((node) => {
     const posed = deforms(rig.core.model, node.index) ? posedMesh(rig, node.name, { skinning, normals: false }) : null;
     return (node.mesh?.primitives ?? []).flatMap((source, i): Part[] => {
       if ((source.mode ?? "triangles") !== "triangles") return [];

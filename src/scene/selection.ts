@@ -27,12 +27,20 @@ export function checkTargets(rig: Rig, { nodes = [], bones = [] }: Targets): voi
   for (const name of bones) rig.bone(name);
 }
 
-/** The handles that some targets name. A name is passed over while an edit of the tree has taken it away. */
+/** The nodes and bones that some targets name. A name is passed over while an edit of the tree has taken it away. */
+export function presentTargets(rig: Rig, { nodes = [], bones = [] }: Targets): { nodes: RigNode[]; bones: Bone[] } {
+  return {
+    nodes: nodes.flatMap((name) => ifPresent(() => rig.node(name))),
+    bones: bones.flatMap((name) => ifPresent(() => rig.bone(name))),
+  };
+}
+
+/** The stream of the same, as one list. */
 export function targetHandles(rig: Rig, targets$: Stream<Targets>): Stream<TargetHandle[]> {
-  return new Derived(rig.lifetime, [targets$, rig.core.model$], ([{ nodes = [], bones = [] }]) => [
-    ...nodes.flatMap((name) => ifPresent(() => rig.node(name))),
-    ...bones.flatMap((name) => ifPresent(() => rig.bone(name))),
-  ]);
+  return new Derived(rig.lifetime, [targets$, rig.core.model$], ([targets]) => {
+    const { nodes, bones } = presentTargets(rig, targets);
+    return [...nodes, ...bones];
+  });
 }
 
 /** A node's origin or a bone's tail, in the world. */
@@ -40,7 +48,7 @@ export function pointOf({ value }: TargetHandle): Vec3 {
   return "tail" in value ? value.tail : value.position;
 }
 
-function ifPresent(find: () => TargetHandle): TargetHandle[] {
+function ifPresent<T>(find: () => T): T[] {
   try {
     return [find()];
   } catch (error) {

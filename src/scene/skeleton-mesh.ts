@@ -1,4 +1,6 @@
+import type { Mounts } from "../body/coverage.js";
 import { linear, type Color, type Primitive } from "../description/mesh-description.js";
+import { mountsOf } from "../description/mounts.js";
 import { sphere } from "../formats/geometry.js";
 import { transformDirection, transformPoint } from "../math/transform.js";
 import { add, cross, perpendicular, scaled, vertexAt, type Vec3 } from "../math/vector.js";
@@ -12,10 +14,15 @@ const PYRAMID = [0, 1, 4, 1, 2, 4, 2, 3, 4, 3, 0, 4, 0, 2, 1, 0, 3, 2];
 
 /**
  * A mesh in world space with a pyramid for each bone, followed by a ball for each point. `size` is the rig's overall
- * size, from which bones and points that have no width of their own get one.
+ * size, from which bones and points that have no width of their own get one. Only the pieces in `shown` can be seen.
  */
-export function skeletonMesh(pose: Pose, size: number): Required<Pick<Primitive, "positions" | "colors">> {
+export function skeletonMesh(
+  pose: Pose,
+  size: number,
+  shown: Mounts,
+): Required<Pick<Primitive, "positions" | "colors">> {
   const { bones, nodes } = pose.model;
+  const mounts = mountsOf(pose.model);
   const [positions, colors]: number[][] = [[], []];
   const addTriangles = (corners: Iterable<number>, pointAt: (corner: number) => Vec3, color: Color): void => {
     const paint = linear(color);
@@ -28,13 +35,16 @@ export function skeletonMesh(pose: Pose, size: number): Required<Pick<Primitive,
     const { head, tail, length, direction } = boneIn(pose, bone);
     const front = perpendicular(direction, transformDirection(pose.world(node).matrix, [0, 0, 1]));
     const left = cross(front, direction);
-    const radius = length > 0 ? width || Math.min(0.1 * length, 0.012 * size) : 0;
+    // A hidden bone keeps its triangles, with no area, so that `boneOfCorner` can count on them.
+    const radius = length > 0 && shown.has(mounts[node]) ? width || Math.min(0.1 * length, 0.012 * size) : 0;
     const corners = [left, front, scaled(left, -1), scaled(front, -1)].map((way) => add(head, scaled(way, radius)));
     addTriangles(PYRAMID, (corner) => corners[corner] ?? tail, color ?? DEFAULT_COLOR);
   });
-  nodes.forEach(({ point }, node) => {
-    // A rig with no bones would be invisible, so each of its nodes is drawn as a point.
-    if (!point && bones.length > 0) return;
+  // The bone from a mount to the root of its rig is not that rig's own.
+  const withBones = new Set(bones.flatMap(({ node }) => (nodes[node].isMount ? [] : mounts[node])));
+  nodes.forEach(({ point, isMount }, node) => {
+    // A piece with no bones would be invisible, so each of its nodes is drawn as a point.
+    if (!shown.has(mounts[node]) || isMount || (!point && withBones.has(mounts[node]))) return;
     const centre = transformPoint(pose.world(node).matrix, point?.position ?? [0, 0, 0]);
     const radius = Math.max((point?.size ?? 0) / 2, 0.008 * size);
     addTriangles(

@@ -1,45 +1,65 @@
+import { Subscription } from "rxjs";
 import type { Targets } from "../analysis/measure.js";
-import { FONT, html } from "../render/dom/elements.js";
+import { memoised } from "../math/memoised.js";
+import { FONT, html, updateChildren } from "../render/dom/elements.js";
 import { live, type Live } from "../render/dom/live.js";
 import type { Control } from "../rig/control.js";
 import type { Rig } from "../rig/rig.js";
+import { followTree } from "../scene/follow-tree.js";
 import { derive } from "../stream/derive.js";
 import { firstThenOncePerFrame } from "../stream/frames.js";
 import type { Input } from "../stream/input.js";
 
-/** What an unbounded control's slider shows to each side: one turn in all, or a metre each way. */
-const REACH: Record<string, number | undefined> = { deg: 180, rad: Math.PI };
-const UNITS: Record<string, string | undefined> = { deg: "°" };
+/** How far an unbounded control's slider goes each way, by unit: half a turn. In other units it goes to 1. */
+const HALF_RANGES: Record<string, number | undefined> = { deg: 180, rad: Math.PI };
+const UNIT_SYMBOLS: Record<string, string | undefined> = { deg: "°" };
 
 /**
  * A slider and a number box for each control, bound both ways. With a selection, using one selects the node that it
  * moves.
  */
 export function controlPanel(rig: Rig, selection?: Input<Targets>): Live<HTMLElement> {
-  const rows = rig.controls.map(controlRow);
   const style = `display: grid; grid-template-columns: minmax(0, auto) minmax(70px, 1fr) 5.5em 2em auto; align-items: center; gap: 3px 8px; font: 13px ${FONT}`;
-  const panel = html("div", { role: "group", "aria-label": "Controls", style }, ...rows.flatMap(({ cells }) => cells));
-  const moved = rig.controls.map((_, control) =>
-    rig.core.model.nodes.filter(({ steps }) => steps.some((step) => step.control === control)).map(({ name }) => name),
-  );
-  rows.forEach(({ cells }, i) =>
-    cells.forEach((cell) => (cell.onfocus = () => moved[i].length > 0 && selection?.set({ nodes: [moved[i][0]] }))),
-  );
-  const marking = selection?.subscribe(({ nodes = [] }) =>
-    rows.forEach(
-      ({ cells }, i) => (cells[0].style.fontWeight = moved[i].some((name) => nodes.includes(name)) ? "bold" : ""),
-    ),
-  );
-  if (rows.length === 0)
-    panel.replaceChildren(html("span", { style: "grid-column: 1 / -1" }, "This rig has no controls."));
-  return live(panel, ...rows.map(({ subscription }) => subscription), ...(marking ? [marking] : []));
+  const panel = html("div", { role: "group", "aria-label": "Controls", style });
+  const emptyNote = html("span", { style: "grid-column: 1 / -1" }, "This rig has no controls.");
+  // A row outlives edits of the tree, so that a drag or a half-typed number is not interrupted.
+  const rowOf = memoised((control: Control) => controlRow(rig, control));
+  const following = followTree(rig, () => {
+    const rows = rig.controls.map(rowOf);
+    updateChildren(panel, rows.length > 0 ? rows.flatMap(({ cells }) => cells) : [emptyNote]);
+    const subscription = new Subscription();
+    rows.forEach((row, control) => {
+      subscription.add(row.followValue());
+      if (selection) subscription.add(linkToSelection(row, nodesMovedBy(rig, control), selection));
+    });
+    return subscription;
+  });
+  return live(panel, following);
 }
 
-function controlRow(control: Control): { cells: HTMLElement[]; subscription: { unsubscribe(): void } } {
+interface ControlRow {
+  /** The label comes first. */
+  readonly cells: readonly HTMLElement[];
+  followValue(): Subscription;
+}
+
+function nodesMovedBy({ core }: Rig, control: number): string[] {
+  return core.model.nodes.filter(({ steps }) => steps.some((step) => step.control === control)).map(({ name }) => name);
+}
+
+/** Focusing the row selects the first node that it moves, and its label is bold while any of them is selected. */
+function linkToSelection({ cells }: ControlRow, moved: readonly string[], selection: Input<Targets>): Subscription {
+  for (const cell of cells) cell.onfocus = () => moved.length > 0 && selection.set({ nodes: [moved[0]] });
+  return selection.subscribe(({ nodes = [] }) => {
+    cells[0].style.fontWeight = moved.some((name) => nodes.includes(name)) ? "bold" : "";
+  });
+}
+
+function controlRow(rig: Rig, control: Control): ControlRow {
   const { name, unit, min, max, mimics } = control;
-  const reach = REACH[unit ?? ""] ?? 1;
-  const low = min > -Infinity ? min : Math.min(-reach, max - 2 * reach);
-  const high = max < Infinity ? max : Math.max(reach, low + 2 * reach);
+  const halfRange = HALF_RANGES[unit ?? ""] ?? 1;
+  const low = min > -Infinity ? min : Math.min(-halfRange, max - 2 * halfRange);
+  const high = max < Infinity ? max : Math.max(halfRange, low + 2 * halfRange);
   const title = mimics === null ? name : `${name} mimics ${mimics}`;
   const label = html("span", { title, style: "overflow: hidden; text-overflow: ellipsis; white-space: nowrap" }, name);
   const slider = html("input", {
@@ -66,19 +86,25 @@ function controlRow(control: Control): { cells: HTMLElement[]; subscription: { u
   const showValue = (): void => {
     box.value = String(Number(control.value.toPrecision(5)));
   };
-  slider.oninput = () => control.set(slider.valueAsNumber);
+  // A removed control's row stays on the page until the next frame, and a drag may still reach it.
+  const isPresent = (): boolean => rig.controls.includes(control);
+  slider.oninput = () => isPresent() && control.set(slider.valueAsNumber);
   box.onchange = () => {
-    if (Number.isFinite(box.valueAsNumber)) control.set(box.valueAsNumber);
+    if (isPresent() && Number.isFinite(box.valueAsNumber)) control.set(box.valueAsNumber);
     showValue();
   };
-  release.onclick = () => control.release();
-  const subscription = derive([control, control.clamped$], (value, clamped) => ({ value, clamped }))
-    .pipe(firstThenOncePerFrame())
-    .subscribe(({ value, clamped }) => {
-      slider.valueAsNumber = value;
-      if (document.activeElement !== box) showValue();
-      box.title = clamped ? `Clamped to its range, ${min} to ${max}` : "";
-      box.style.outline = clamped ? "2px solid #e8590c" : "";
-    });
-  return { cells: [label, slider, box, html("span", {}, UNITS[unit ?? ""] ?? unit ?? ""), release], subscription };
+  release.onclick = () => isPresent() && control.release();
+  const followValue = (): Subscription =>
+    derive([control, control.clamped$], (value, clamped) => ({ value, clamped }))
+      .pipe(firstThenOncePerFrame())
+      .subscribe(({ value, clamped }) => {
+        slider.valueAsNumber = value;
+        if (document.activeElement !== box) showValue();
+        box.title = clamped ? `Clamped to its range, ${min} to ${max}` : "";
+        box.style.outline = clamped ? "2px solid #e8590c" : "";
+      });
+  return {
+    cells: [label, slider, box, html("span", {}, UNIT_SYMBOLS[unit ?? ""] ?? unit ?? ""), release],
+    followValue,
+  };
 }

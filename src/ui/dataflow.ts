@@ -1,12 +1,13 @@
-import { merge, skip } from "rxjs";
+import { merge, skip, type Subscription } from "rxjs";
 import { checkFields } from "../description/check-values.js";
 import { appendSvg, setAttributes, svgRoot } from "../render/dom/elements.js";
 import { live, type Live } from "../render/dom/live.js";
 import { ACCENT } from "../render/svg/layers/layer.js";
 import type { Rig } from "../rig/rig.js";
+import { followTree } from "../scene/follow-tree.js";
 import { oncePerFrame } from "../stream/frames.js";
 import type { AnyStream } from "../stream/stream.js";
-import { flowGraph, type Vertex } from "./flow-graph.js";
+import { flowGraph, type FlowGraph, type Vertex } from "./flow-graph.js";
 
 export interface DataflowOptions {
   /** Streams of your own to show beside the rig's, by label: from `derive`, a body, contacts. */
@@ -16,31 +17,40 @@ export interface DataflowOptions {
 }
 
 const HEADINGS = ["inputs", "locals", "worlds", "bones", "your streams"];
-const [ROW, COLUMN, TOP, LONGEST_LABEL] = [19, 205, 44, 19];
+/** In pixels. */
+const [ROW_HEIGHT, COLUMN_WIDTH, TOP_MARGIN] = [19, 205, 44];
+const MAX_LABEL_LENGTH = 19;
 
 /**
  * Draws a rig's streams as a graph, and lights up those that the last change recomputed. It subscribes to all that it
- * shows.
+ * shows, and follows edits of the tree.
  */
 export function dataflow(rig: Rig, options: DataflowOptions = {}): Live<SVGSVGElement> {
   const { streams = {}, from } = checkFields(options, ["streams", "from"], "the dataflow's options");
-  const { vertices, edges } = flowGraph(rig, from === undefined ? null : rig.node(from).index, streams);
+  const top = from === undefined ? null : rig.node(from);
   const columns = Object.keys(streams).length > 0 ? 5 : 4;
-  const svg = svgRoot(
-    document,
-    columns * COLUMN - 40,
-    TOP + ROW * (1 + Math.max(...vertices.map(({ row }) => row))),
-    "Dataflow",
-  );
+  const width = columns * COLUMN_WIDTH - 40;
+  const svg = svgRoot(document, width, TOP_MARGIN, "Dataflow");
+  const following = followTree(rig, () => {
+    const graph = flowGraph(rig, top, streams);
+    const height = TOP_MARGIN + ROW_HEIGHT * (1 + Math.max(...graph.vertices.map(({ row }) => row)));
+    setAttributes(svg, { height, viewBox: `0 0 ${width} ${height}` }).replaceChildren();
+    return showGraph(svg, rig, graph, columns);
+  });
+  return live(svg, following);
+}
+
+/** Draws the graph of one tree, and keeps its highlights up to date. */
+function showGraph(svg: SVGSVGElement, rig: Rig, { vertices, edges }: FlowGraph, columns: number): Subscription {
   const summary = appendSvg(svg, "text", { x: 4, y: 12, fill: "currentColor", role: "status", "font-size": 12 });
   HEADINGS.slice(0, columns).forEach((heading, column) =>
-    appendSvg(svg, "text", { x: 4 + column * COLUMN, y: 32, fill: "currentColor", "fill-opacity": 0.6 }, heading),
+    appendSvg(svg, "text", { x: 4 + column * COLUMN_WIDTH, y: 32, fill: "currentColor", "fill-opacity": 0.6 }, heading),
   );
   const labelOf = ({ label }: Vertex): string =>
-    label.length > LONGEST_LABEL ? `…${label.slice(1 - LONGEST_LABEL)}` : label;
+    label.length > MAX_LABEL_LENGTH ? `…${label.slice(1 - MAX_LABEL_LENGTH)}` : label;
   const placeOf = ({ column, row, indent }: Vertex): [number, number] => [
-    9 + column * COLUMN + 5 * Math.min(indent, 10),
-    TOP + ROW * (row + 0.3),
+    9 + column * COLUMN_WIDTH + 5 * Math.min(indent, 10),
+    TOP_MARGIN + ROW_HEIGHT * (row + 0.3),
   ];
 
   const lines = edges.map(([source, target]) => {
@@ -61,8 +71,9 @@ export function dataflow(rig: Rig, options: DataflowOptions = {}): Live<SVGSVGEl
     return group;
   });
 
+  /** For each vertex, what shows that it has changed: an input's value, or how often a stream has been computed. */
   let before: unknown[] = [];
-  const light = (): void => {
+  const highlight = (): void => {
     const now = vertices.map(({ stream, column }) => (column === 0 ? stream.value : stream.signal.computations));
     const lit = new Set(vertices.filter((_, i) => before.length > 0 && now[i] !== before[i]));
     if (before.length > 0 && lit.size === 0) return;
@@ -88,7 +99,7 @@ export function dataflow(rig: Rig, options: DataflowOptions = {}): Live<SVGSVGEl
     ...[rig.core.changes$, ...vertices.map(({ stream }) => stream)].map((stream) => stream.pipe(skip(1))),
   )
     .pipe(oncePerFrame())
-    .subscribe(light);
-  light();
-  return live(svg, watching);
+    .subscribe(highlight);
+  highlight();
+  return watching;
 }

@@ -1,10 +1,11 @@
+import type { Subscription } from "rxjs";
 import { count, RigError } from "../description/errors.js";
 import { baseName } from "../description/names.js";
 import { MODEL_FORMATS, orList } from "../formats/catalog.js";
 import type { ReadOptions } from "../formats/read-options.js";
 import { html } from "../render/dom/elements.js";
 import type { Rig } from "../rig/rig.js";
-import { chosenFrom, droppedOn, isCompanion, readFiles, type Chosen } from "./read-files.js";
+import { chosenFrom, droppedOn, isCompanion, readFiles, type ChosenFile } from "./read-files.js";
 
 export interface OpenerOptions {
   readonly readOptions: Omit<ReadOptions, "name">;
@@ -23,10 +24,11 @@ export function fileOpener(
   signal: AbortSignal,
 ): HTMLElement[] {
   const progress = html("progress", { "aria-label": "Loading", hidden: "", style: "vertical-align: middle" });
+  /** The latest choice. An earlier one that is still being read is dropped. */
   let newest: unknown;
-  let opened: readonly Chosen[] = [];
+  let opened: readonly ChosenFile[] = [];
 
-  const open = async (choosing: Promise<Chosen[]>): Promise<void> => {
+  const open = async (choosing: Promise<ChosenFile[]>): Promise<void> => {
     newest = choosing;
     let name = "";
     try {
@@ -88,11 +90,18 @@ export function fileOpener(
   return [chooser, ...buttons, progress];
 }
 
-/** A rig's name and size, and its warnings to unfold. */
-export function describeRig({ name, nodes, bones, warnings: notes }: Rig): {
-  status: (Node | string)[];
-  warnings: HTMLElement;
-} {
+/** Keeps a rig's name and size in `status`, through edits of its tree. */
+export function showRigStatus(rig: Rig, status: HTMLElement): Subscription {
+  return rig.structure$.subscribe(({ nodes, bones }) =>
+    status.replaceChildren(
+      html("b", { title: rig.name }, baseName(rig.name ?? "A rig made in code")),
+      `: ${count(nodes.length, "node")}, ${count(bones.length, "bone")}.`,
+    ),
+  );
+}
+
+/** A rig's warnings, to unfold. It is hidden if there are none. */
+export function warningList({ warnings: notes }: Rig): HTMLElement {
   const items = notes.map((note) => html("li", {}, note));
   const warnings = html(
     "details",
@@ -101,11 +110,5 @@ export function describeRig({ name, nodes, bones, warnings: notes }: Rig): {
     html("ul", { style: "margin: 4px 0" }, ...items),
   );
   warnings.hidden = notes.length === 0;
-  return {
-    status: [
-      html("b", { title: name }, baseName(name ?? "A rig made in code")),
-      `: ${count(nodes.length, "node")}, ${count(bones.length, "bone")}.`,
-    ],
-    warnings,
-  };
+  return warnings;
 }

@@ -1,45 +1,54 @@
 import { controlsOf, isScripted, leaderOf } from "../description/queries.js";
+import type { RigNode } from "../rig/node.js";
 import type { Rig } from "../rig/rig.js";
 import type { Signal } from "../stream/signal.js";
 import type { AnyStream } from "../stream/stream.js";
 
+/** One stream in the graph. */
 export interface Vertex {
   readonly stream: AnyStream;
   readonly label: string;
-  /** Inputs, locals, worlds, bones, the user's own. */
+  /** From 0: inputs, local transforms, world transforms, bones, and the user's own streams. */
   readonly column: number;
   readonly row: number;
   readonly indent: number;
 }
 
-const MOST_NODES = 200;
+export interface FlowGraph {
+  readonly vertices: readonly Vertex[];
+  readonly edges: readonly (readonly [source: Vertex, target: Vertex])[];
+}
+
+const MAX_NODES = 200;
 
 /**
- * What each stream means to depend on. The pose computes locals and worlds in arrays, so their edges come from the
- * model.
+ * The streams of a rig, or of the part below `from`, and what each depends on. The pose computes local and world
+ * transforms in arrays, not from streams, so the edges between those are read from the model.
  */
-export function flowGraph(
-  rig: Rig,
-  from: number | null,
-  own: Readonly<Record<string, AnyStream>>,
-): { vertices: Vertex[]; edges: [Vertex, Vertex][] } {
+export function flowGraph(rig: Rig, from: RigNode | null, own: Readonly<Record<string, AnyStream>>): FlowGraph {
   const { model, changes$ } = rig.core;
-  const nodes = rig.nodes
-    .slice(from ?? 0, from === null ? undefined : model.nodes[from].subtreeEnd)
-    .slice(0, MOST_NODES);
+  // A removed node has the index -1, and nothing below it.
+  const below = from ? rig.nodes.slice(from.index, model.nodes[from.index]?.subtreeEnd ?? 0) : rig.nodes;
+  const nodes = below.slice(0, MAX_NODES);
   const known = new Map<Signal<unknown>, Vertex>();
   const vertices: Vertex[] = [];
   const edges: [Vertex, Vertex][] = [];
-  const taken = [-1, -1, -1, -1, -1];
+  const lastRows = [-1, -1, -1, -1, -1];
   const add = (
     stream: AnyStream,
     label: string,
     column: number,
     sources: readonly (AnyStream | null | false)[],
-    near = 0,
+    preferredRow = 0,
     indent = 0,
   ): Vertex => {
-    const vertex = { stream, label, column, indent, row: (taken[column] = Math.max(near, taken[column] + 1)) };
+    const vertex = {
+      stream,
+      label,
+      column,
+      indent,
+      row: (lastRows[column] = Math.max(preferredRow, lastRows[column] + 1)),
+    };
     for (const source of new Set(sources))
       if (source && known.has(source.signal)) edges.push([known.get(source.signal)!, vertex]);
     vertices.push(vertex);
@@ -60,7 +69,7 @@ export function flowGraph(
         rig.controls[control].name,
         0,
         [leader === control ? isScripted(model, control) && rig.time : rig.controls[leader]],
-        taken[1] + 1,
+        lastRows[1] + 1,
       );
     }
     const { row } = add(node.local$, node.name, 1, [
@@ -74,11 +83,13 @@ export function flowGraph(
     if (vertexOf(end)) add(bone, bone.name, 3, [bone.joint, end], vertexOf(end)!.row);
   }
   for (const [label, stream] of Object.entries(own)) {
-    // Through whatever lies between, to the streams that are drawn. One that follows the whole pose hangs from its top.
+    // Some streams, such as a body's, choose their sources only when they are read.
+    stream.signal.refresh();
+    // Walk up to the streams that are drawn. A stream that follows the whole pose is linked to the first node.
     const above = new Set(stream.signal.sources);
     for (const signal of above) if (!known.has(signal)) for (const source of signal.sources) above.add(source);
     const sources = [...above].flatMap((signal) =>
-      signal === changes$.signal ? nodes[0] : (known.get(signal)?.stream ?? []),
+      signal === changes$.signal ? nodes.slice(0, 1) : (known.get(signal)?.stream ?? []),
     );
     add(stream, label, 4, sources, vertexOf(sources[0] ?? null)?.row);
   }

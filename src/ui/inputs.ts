@@ -1,6 +1,8 @@
+import { fromEvent } from "rxjs";
 import { FONT, html } from "../render/dom/elements.js";
 import { live, type Live } from "../render/dom/live.js";
 import type { Rig } from "../rig/rig.js";
+import { followTree } from "../scene/follow-tree.js";
 import type { Input } from "../stream/input.js";
 
 /**
@@ -17,14 +19,15 @@ export function bindInput<E extends Element & { value: unknown }, T>(
   const fields = element as unknown as Record<string, unknown>;
   let isEchoing = false;
   const send = (): void => {
-    // A number that is half typed is no value yet.
+    // A half-typed number reads as NaN, and is not sent.
     if (!isEchoing && !Number.isNaN(fields[field])) input.next(fields[field] as never);
   };
   element.addEventListener("input", send);
   const following = input.subscribe((value) => {
     if (Object.is(fields[field], value)) return;
     fields[field] = value;
-    // Cells that read the element hear of it by this. It must not come back as an edit, which would hold over the clip.
+    // This event tells the notebook cells that read the element. It must not come back to the input as an edit, which
+    // would override the clip.
     isEchoing = true;
     element.dispatchEvent(new Event("input", { bubbles: true }));
     isEchoing = false;
@@ -36,17 +39,15 @@ export function bindInput<E extends Element & { value: unknown }, T>(
 
 /** A menu of a rig's clips and its rest pose, bound both ways. */
 export function clipPicker(rig: Rig): Live<HTMLElement> {
-  const clips = [...rig.clips.map(({ name }) => name), null];
-  const menu = html(
-    "select",
-    { "aria-label": "Clip", style: "font: inherit; max-width: 14em" },
-    ...clips.map((name) => new Option(name ?? "(rest pose)")),
-  );
-  menu.onchange = () => rig.clip.set(clips[menu.selectedIndex]);
+  const menu = html("select", { "aria-label": "Clip", style: "font: inherit; max-width: 14em" });
   const label = html("label", { style: `font: 13px ${FONT}; white-space: nowrap` }, "Clip ", menu);
-  label.hidden = rig.clips.length === 0;
-  return live(
-    label,
-    rig.clip.subscribe((clip) => (menu.selectedIndex = clips.indexOf(clip))),
-  );
+  const following = followTree(rig, () => {
+    const clips = [...rig.clips.map(({ name }) => name), null];
+    menu.replaceChildren(...clips.map((name) => new Option(name ?? "(rest pose)")));
+    label.hidden = rig.clips.length === 0;
+    const binding = rig.clip.subscribe((clip) => (menu.selectedIndex = clips.indexOf(clip)));
+    binding.add(fromEvent(menu, "change").subscribe(() => rig.clip.set(clips[menu.selectedIndex])));
+    return binding;
+  });
+  return live(label, following);
 }

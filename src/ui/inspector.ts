@@ -11,6 +11,8 @@ import { FONT, html } from "../render/dom/elements.js";
 import { live, type Live } from "../render/dom/live.js";
 import type { RigNode } from "../rig/node.js";
 import type { Rig } from "../rig/rig.js";
+import { followTree } from "../scene/follow-tree.js";
+import { presentTargets } from "../scene/selection.js";
 import { firstThenOncePerFrame } from "../stream/frames.js";
 import type { Stream } from "../stream/stream.js";
 
@@ -23,9 +25,9 @@ type Property = keyof Placement;
  * released.
  */
 export function inspector(rig: Rig, selection: Stream<Targets>): Live<HTMLElement> {
-  const current = (): RigNode | null => {
-    const { nodes = [], bones = [] } = selection.value;
-    return nodes.length > 0 ? rig.node(nodes.at(-1)!) : bones.length > 0 ? rig.bone(bones.at(-1)!).node : null;
+  const selectedNode = (): RigNode | null => {
+    const { nodes, bones } = presentTargets(rig, selection.value);
+    return nodes.at(-1) ?? bones.at(-1)?.node ?? null;
   };
   const title = html("b", { style: "overflow-wrap: anywhere; flex: 1" });
   const release = html(
@@ -38,10 +40,15 @@ export function inspector(rig: Rig, selection: Stream<Targets>): Live<HTMLElemen
     style: "display: grid; grid-template-columns: auto repeat(3, minmax(0, 1fr)); gap: 3px 4px; align-items: center",
   });
   const boxes: { box: HTMLInputElement; space: Space; property: Property; axis: number }[] = [];
+  /** The boxes that hold a number which the user has not entered yet. */
   const typing = new Set<HTMLInputElement>();
+  let shown: RigNode | null = null;
 
   const show = (): void => {
-    const node = current();
+    const node = selectedNode();
+    // What was being typed for one node must not be entered for another.
+    if (node !== shown) typing.clear();
+    shown = node;
     title.textContent = node?.name ?? "Select a node";
     grid.style.display = node ? "grid" : "none";
     release.disabled = !node || rig.core.pose.editsOf(node.index).held === null;
@@ -71,9 +78,13 @@ export function inspector(rig: Rig, selection: Stream<Targets>): Live<HTMLElemen
           style: "width: 100%; box-sizing: border-box; font: inherit; appearance: textfield",
         });
         box.oninput = () => typing.add(box);
-        box.onblur = () => (typing.delete(box), show());
+        box.onblur = () => {
+          typing.delete(box);
+          show();
+        };
         box.onchange = () => {
-          const node = current()!;
+          const node = selectedNode();
+          if (!node || node !== shown) return show();
           problem.textContent = "";
           try {
             node.set(editOf(node, space, property, numbersOf(node, space, property).with(axis, box.valueAsNumber)));
@@ -89,12 +100,12 @@ export function inspector(rig: Rig, selection: Stream<Targets>): Live<HTMLElemen
       });
     }
   }
-  release.onclick = () => current()?.release();
+  release.onclick = () => selectedNode()?.release();
   const changes$ = selection.pipe(switchMap(() => rig.core.changes$.pipe(firstThenOncePerFrame())));
   const heading = html("div", { style: "display: flex; gap: 8px; align-items: center" }, title, release);
   return live(
     html("div", { role: "group", "aria-label": "Inspector", style: `font: 13px ${FONT}` }, heading, grid, problem),
-    changes$.subscribe(show),
+    followTree(rig, () => changes$.subscribe(show)),
   );
 }
 
@@ -103,6 +114,7 @@ function numbersOf(node: RigNode, space: Space, property: Property): readonly nu
   return property === "rotation" ? eulerAngles(transform.rotation, "xyz") : transform[property];
 }
 
+/** The local edit that gives a node these numbers in that space. */
 function editOf({ parent }: RigNode, space: Space, property: Property, numbers: readonly number[]): TransformEdit {
   const above = space === "world" ? parent : null;
   const { rotation, scale } = above?.value ?? IDENTITY;

@@ -1,19 +1,22 @@
 import type { Targets } from "../analysis/measure.js";
 import { count } from "../description/errors.js";
-import { pathTo } from "../description/queries.js";
-import { FONT, html } from "../render/dom/elements.js";
+import { FONT, html, keepingFocus } from "../render/dom/elements.js";
 import { live, type Live } from "../render/dom/live.js";
+import type { RigNode } from "../rig/node.js";
 import type { Rig } from "../rig/rig.js";
-import { selectionAfter } from "../scene/selection.js";
+import { followTree } from "../scene/follow-tree.js";
+import { presentTargets, selectionAfter } from "../scene/selection.js";
 import type { Input } from "../stream/input.js";
 
-/** More rows than this would make the page slow, and are left to the search. */
-const MOST_ROWS = 1500;
-const DEEPEST_INDENT = 16;
+/** More rows than this would make the page slow. The search finds the others. */
+const MAX_ROWS = 1500;
+const MAX_INDENT = 16;
 
-/** A rig's nodes as a tree with a search box, bound both ways to a selection. It takes the usual keys of a tree. */
+/**
+ * A rig's nodes as a tree with a search box, bound both ways to a selection. It takes the usual keys of a tree, and
+ * keeps its folding, scrolling and focus through edits of the rig's tree.
+ */
 export function nodeTree(rig: Rig, selection: Input<Targets>): Live<HTMLElement> {
-  const { model } = rig.core;
   const search = html("input", {
     type: "search",
     placeholder: "Search nodes",
@@ -24,125 +27,141 @@ export function nodeTree(rig: Rig, selection: Input<Targets>): Live<HTMLElement>
     role: "tree",
     "aria-label": "Nodes",
     "aria-multiselectable": "true",
-    style: "overflow: auto; flex: 1; min-height: 0",
+    style: "position: relative; overflow: auto; flex: 1; min-height: 0",
   });
   const note = html("div", { role: "note", style: "opacity: 0.7" });
-  const depths: number[] = [];
-  model.nodes.forEach(({ parent }) => depths.push((depths[parent] ?? -1) + 1));
-  const closed = new Set<number>();
-  const hasChildren = (node: number): boolean => model.nodes[node].subtreeEnd > node + 1;
-  const selected = (): number[] => (selection.value.nodes ?? []).map((name) => rig.node(name).index);
-  let rows = new Map<number, HTMLElement>();
+  const folded = new WeakSet<RigNode>();
+  let rows = new Map<RigNode, HTMLElement>();
+  const selectedNodes = (): RigNode[] => presentTargets(rig, selection.value).nodes;
 
-  const choose = (node: number | undefined, extend: boolean): void => {
-    if (node === undefined || node < 0) return;
-    selection.set(selectionAfter(selection.value, "nodes", model.nodes[node].name, extend));
+  const select = (node: RigNode | null | undefined, extend: boolean): void => {
+    if (!node) return;
+    selection.set(selectionAfter(selection.value, "nodes", node.name, extend));
     rows.get(node)?.focus();
   };
-  const toggle = (node: number): void => {
-    if (!closed.delete(node)) closed.add(node);
-    build();
+  const toggleFold = (node: RigNode): void => {
+    if (!folded.delete(node)) folded.add(node);
+    render();
     rows.get(node)?.focus();
   };
-  const rowOf = (node: number, isFlat: boolean): HTMLElement => {
-    const opens = !isFlat && hasChildren(node);
+  const createRow = ({ node, depth }: Entry, isSearchResult: boolean): HTMLElement => {
+    const canFold = !isSearchResult && node.children.length > 0;
     const arrow = html(
       "span",
       { "aria-hidden": "true", style: "display: inline-block; width: 1.1em; opacity: 0.6" },
-      !opens ? "" : closed.has(node) ? "▸" : "▾",
+      !canFold ? "" : folded.has(node) ? "▸" : "▾",
     );
-    const style = `padding: 2px 6px 2px ${isFlat ? 0 : 9 * Math.min(depths[node], DEEPEST_INDENT)}px; white-space: nowrap; cursor: pointer; border-radius: 4px; min-width: max-content; user-select: none`;
+    const style = `padding: 2px 6px 2px ${isSearchResult ? 0 : 9 * Math.min(depth, MAX_INDENT)}px; white-space: nowrap; cursor: pointer; border-radius: 4px; min-width: max-content; user-select: none`;
     const row = html(
       "div",
       {
         role: "treeitem",
-        "aria-level": depths[node] + 1,
-        "aria-expanded": opens ? String(!closed.has(node)) : null,
+        "aria-label": node.name,
+        "aria-level": depth + 1,
+        "aria-expanded": canFold ? String(!folded.has(node)) : null,
         style,
       },
       arrow,
-      model.nodes[node].name,
+      node.name,
     );
-    row.onclick = (event) =>
-      opens && event.target === arrow ? toggle(node) : choose(node, event.shiftKey || event.ctrlKey || event.metaKey);
+    row.onclick = (event) => {
+      if (canFold && event.target === arrow) toggleFold(node);
+      else select(node, event.shiftKey || event.ctrlKey || event.metaKey);
+    };
     row.onkeydown = (event) => {
       const order = [...rows.keys()];
-      const step = (by: number): void => choose(order[order.indexOf(node) + by], event.shiftKey);
+      const step = (by: number): void => select(order[order.indexOf(node) + by], event.shiftKey);
       const actions: Record<string, (() => void) | undefined> = {
         ArrowDown: () => step(1),
         ArrowUp: () => step(-1),
-        ArrowRight: () => (closed.has(node) ? toggle(node) : opens && step(1)),
-        ArrowLeft: () => (opens && !closed.has(node) ? toggle(node) : choose(model.nodes[node].parent, false)),
-        Home: () => choose(order[0], false),
-        End: () => choose(order.at(-1), false),
-        Enter: () => choose(node, event.shiftKey),
+        ArrowRight: () => (folded.has(node) ? toggleFold(node) : canFold && step(1)),
+        ArrowLeft: () => (canFold && !folded.has(node) ? toggleFold(node) : select(node.parent, false)),
+        Home: () => select(order[0], false),
+        End: () => select(order.at(-1), false),
+        Enter: () => select(node, event.shiftKey),
       };
       if (actions[event.key]) event.preventDefault();
       actions[event.key]?.();
     };
     return row;
   };
-  const mark = (): void => {
-    const chosen = selected();
-    const current = chosen.findLast((node) => rows.has(node)) ?? [...rows.keys()][0];
+  /** The row that Tab leads to: that of the last selected node, or else the first. */
+  const currentRow = (): HTMLElement | undefined =>
+    rows.get(selectedNodes().findLast((node) => rows.has(node)) ?? [...rows.keys()][0]);
+  const highlightSelection = (): void => {
+    const [selected, current] = [new Set(selectedNodes()), currentRow()];
     for (const [node, row] of rows) {
-      row.ariaSelected = String(chosen.includes(node));
-      row.style.background = chosen.includes(node) ? "#e8590c38" : "";
-      row.tabIndex = node === current ? 0 : -1;
+      row.ariaSelected = String(selected.has(node));
+      row.style.background = selected.has(node) ? "#e8590c38" : "";
+      row.tabIndex = row === current ? 0 : -1;
     }
-    const row = rows.get(current);
-    // Not scrollIntoView, which would move a notebook's page too.
-    if (
-      row &&
-      (row.offsetTop < list.scrollTop || row.offsetTop + row.offsetHeight > list.scrollTop + list.clientHeight)
-    )
-      list.scrollTop = row.offsetTop - list.clientHeight / 2;
   };
-  const build = (): void => {
+  // `scrollIntoView` would scroll a notebook's page too.
+  const scrollToSelection = (): void => {
+    const row = currentRow();
+    if (!row) return;
+    const { scrollTop, clientHeight } = list;
+    const isVisible = row.offsetTop >= scrollTop && row.offsetTop + row.offsetHeight <= scrollTop + clientHeight;
+    if (!isVisible) list.scrollTop = row.offsetTop - clientHeight / 2;
+  };
+  const render = (): void => {
     const words = search.value.toLowerCase().split(/\s+/).filter(Boolean);
-    const shown = [];
-    for (
-      let node = 0;
-      node < model.nodes.length;
-      node = words.length === 0 && closed.has(node) ? model.nodes[node].subtreeEnd : node + 1
-    ) {
-      if (words.every((word) => model.nodes[node].name.toLowerCase().includes(word))) shown.push(node);
-    }
-    rows = new Map(shown.slice(0, MOST_ROWS).map((node) => [node, rowOf(node, words.length > 0)]));
-    list.replaceChildren(...rows.values());
+    const entries = listEntries(rig, words, folded);
+    const hadFocus = list.contains(document.activeElement);
+    rows = new Map(entries.slice(0, MAX_ROWS).map((entry) => [entry.node, createRow(entry, words.length > 0)]));
+    keepingFocus(list, () => {
+      list.replaceChildren(...rows.values());
+      highlightSelection();
+    });
+    // If the focused node is gone, the keyboard should still work in the tree.
+    if (hadFocus && !list.contains(document.activeElement)) currentRow()?.focus({ preventScroll: true });
     note.textContent =
-      shown.length === 0
+      entries.length === 0
         ? "No node has that in its name."
-        : shown.length > MOST_ROWS
-          ? `Search for the other ${count(shown.length - MOST_ROWS, "node")}.`
+        : entries.length > MAX_ROWS
+          ? `Search for the other ${count(entries.length - MAX_ROWS, "node")}.`
           : "";
-    mark();
+  };
+  const revealSelection = (): void => {
+    const selected = selectedNodes();
+    for (const node of selected) for (let above = node.parent; above; above = above.parent) folded.delete(above);
+    // A selected node has no row if it was folded away, or has only just been added.
+    if (selected.every((node) => rows.has(node))) highlightSelection();
+    else render();
+    scrollToSelection();
   };
 
-  list.style.position = "relative";
-  search.oninput = build;
+  search.oninput = () => {
+    render();
+    scrollToSelection();
+  };
   search.onkeydown = (event) => {
     if (event.key !== "Enter" && event.key !== "ArrowDown") return;
     event.preventDefault();
-    choose([...rows.keys()][0], event.shiftKey);
+    select([...rows.keys()][0], event.shiftKey);
   };
-  build();
-  // It can scroll to the selection only once it is on the page.
-  queueMicrotask(mark);
-  const following = selection.subscribe(() => {
-    const opened = selected()
-      .flatMap((node) => pathTo(model, node).slice(0, -1))
-      .filter((above) => closed.delete(above));
-    (opened.length > 0 ? build : mark)();
+  // It can scroll only once it is on the page.
+  queueMicrotask(scrollToSelection);
+  const style = `display: flex; flex-direction: column; gap: 6px; min-height: 0; max-height: 100%; font: 13px ${FONT}`;
+  const following = followTree(rig, render);
+  following.add(selection.subscribe(revealSelection));
+  return live(html("div", { style }, search, list, note), following);
+}
+
+interface Entry {
+  readonly node: RigNode;
+  readonly depth: number;
+}
+
+/** The nodes whose names have all the words. With no words, those that are not folded away. */
+function listEntries(rig: Rig, words: readonly string[], folded: WeakSet<RigNode>): Entry[] {
+  const depths: number[] = [];
+  const isFoldedAway: boolean[] = [];
+  return rig.nodes.flatMap((node, index) => {
+    const { parent, name } = node;
+    depths[index] = parent ? depths[parent.index] + 1 : 0;
+    isFoldedAway[index] = parent !== null && (folded.has(parent) || isFoldedAway[parent.index]);
+    const isListed = words.length > 0 ? words.every((word) => name.toLowerCase().includes(word)) : !isFoldedAway[index];
+    return isListed ? { node, depth: depths[index] } : [];
   });
-  return live(
-    html(
-      "div",
-      { style: `display: flex; flex-direction: column; gap: 6px; min-height: 0; max-height: 100%; font: 13px ${FONT}` },
-      search,
-      list,
-      note,
-    ),
-    following,
-  );
 }

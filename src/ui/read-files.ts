@@ -5,7 +5,7 @@ import { parseRig } from "../rig/parse-rig.js";
 import type { Rig } from "../rig/rig.js";
 
 /** A file, with its path in the folder that it came in. */
-export interface Chosen {
+export interface ChosenFile {
   readonly path: string;
   readonly file: File;
 }
@@ -14,38 +14,38 @@ const MAX_FILES = 20_000;
 const PRIORITIES = ["high", "normal", "low", "unknown"];
 
 /** Whether a file goes with a model, as its script or side file, rather than being one. */
-export function isCompanion({ file }: Chosen): boolean {
+export function isCompanion({ file }: ChosenFile): boolean {
   return clipFormatForPath(file.name) !== undefined || isSideFileName(file.name);
 }
 
 /** A table that merely lies in the model's folder may be about anything, and must not keep the model from opening. */
-function isScript({ path }: Chosen): boolean {
+function isScript({ path }: ChosenFile): boolean {
   const format = clipFormatForPath(path);
   return format !== undefined && !(format.priority === "low" && path.includes("/"));
 }
 
 /** Picks by the format's priority, then the file nearest the top of the folder, then by name. */
-function likeliestModel(chosen: readonly Chosen[]): Chosen {
-  const rank = ({ path }: Chosen): number => {
+function likeliestModel(chosen: readonly ChosenFile[]): ChosenFile {
+  const rank = ({ path }: ChosenFile): number => {
     const format = modelFormatForPath(path);
     return PRIORITIES.indexOf(format ? (format.priority ?? "normal") : "unknown");
   };
-  const depth = ({ path }: Chosen): number => path.split("/").length;
+  const depth = ({ path }: ChosenFile): number => path.split("/").length;
   const models = chosen.filter((own) => !isCompanion(own));
   return (
     models.sort((a, b) => rank(a) - rank(b) || depth(a) - depth(b) || a.path.localeCompare(b.path))[0] ?? chosen[0]
   );
 }
 
-export function chosenFrom(files: FileList | null): Chosen[] {
+export function chosenFrom(files: FileList | null): ChosenFile[] {
   return Array.from(files ?? [], (file) => ({ path: file.webkitRelativePath || file.name, file }));
 }
 
 /** The dropped files, and all in any dropped folder. Call it while the event lasts. */
-export async function droppedOn({ items, files }: DataTransfer): Promise<Chosen[]> {
+export async function droppedOn({ items, files }: DataTransfer): Promise<ChosenFile[]> {
   const entries = Array.from(items, (item) => item.webkitGetAsEntry()).filter((entry) => entry !== null);
   if (!entries.some(({ isDirectory }) => isDirectory)) return chosenFrom(files);
-  const found: Chosen[] = [];
+  const found: ChosenFile[] = [];
   for (const entry of entries) {
     if (entries.length > MAX_FILES)
       throw new RigError(`the folder has more than ${MAX_FILES} files; drop the model's own`);
@@ -72,7 +72,7 @@ export async function droppedOn({ items, files }: DataTransfer): Promise<Chosen[
  * browser.
  */
 export async function readFiles(
-  chosen: readonly Chosen[],
+  chosen: readonly ChosenFile[],
   options: Omit<ReadOptions, "name">,
   onProgress: (share: number) => void,
 ): Promise<Rig> {

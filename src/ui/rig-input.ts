@@ -1,8 +1,9 @@
+import type { Subscription } from "rxjs";
 import type { ReadOptions } from "../formats/read-options.js";
 import { FONT, html } from "../render/dom/elements.js";
 import { live, type Live } from "../render/dom/live.js";
 import type { Rig } from "../rig/rig.js";
-import { describeRig, fileOpener } from "./file-opener.js";
+import { fileOpener, showRigStatus, warningList } from "./file-opener.js";
 
 /** An Observable input whose value is a rig. */
 export type RigInput = Live<HTMLElement> & { readonly value: Rig };
@@ -22,10 +23,11 @@ export function rigInput(initial: Rig, options: Omit<ReadOptions, "name"> = {}):
   const notes = html("div");
   const style = `font: 13px ${FONT}; padding: 10px 12px; border: 1.5px dashed #8888; border-radius: 8px`;
   const element = Object.assign(html("div", { style }), { value: initial });
+  let showingStatus: Subscription | undefined;
   const describe = (rig: Rig): void => {
-    const described = describeRig(rig);
-    status.replaceChildren(...described.status);
-    notes.replaceChildren(described.warnings);
+    showingStatus?.unsubscribe();
+    showingStatus = showRigStatus(rig, status);
+    notes.replaceChildren(warningList(rig));
   };
   const listening = new AbortController();
   const opener = fileOpener(
@@ -43,5 +45,5 @@ export function rigInput(initial: Rig, options: Omit<ReadOptions, "name"> = {}):
   );
   element.append(...opener, " or drop one on the page. ", status, error, notes);
   describe(initial);
-  return live(element, { unsubscribe: () => listening.abort() });
+  return live(element, { unsubscribe: () => listening.abort() }, { unsubscribe: () => showingStatus?.unsubscribe() });
 }

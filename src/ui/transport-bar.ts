@@ -3,6 +3,7 @@ import { live, type Live } from "../render/dom/live.js";
 import type { Player } from "../rig/player.js";
 import { derive } from "../stream/derive.js";
 
+/** The menu's choices. It also lists any other speed that the player is set to. */
 const SPEEDS = [-1, 0.1, 0.25, 0.5, 1, 2, 4];
 
 /** Play and pause, a slider to scrub, the time, the speed and the loop switch, all bound to a player both ways. */

@@ -17,10 +17,11 @@ export interface DownloadOptions {
   readonly stage?: StagePanel;
   /** With a plot panel, or anything that has `rows`, it has those as CSV and as SVG. */
   readonly plots?: { readonly rows: readonly Row[] };
-  /** Hears what a format could not hold, or why a download failed. Default: the console. */
+  /** Called with what a format could not hold, or why a download failed. Default: the console. */
   readonly onWarnings?: (warnings: readonly string[]) => void;
 }
 
+/** One entry of the menu. `ending` follows the rig's name in the name of the file. */
 type Item = [label: string, ending: string, make: () => BlobPart | Promise<BlobPart>, isOffered: unknown];
 
 /** A menu that saves the rig, and what some panels show of it, as they are at the click. */

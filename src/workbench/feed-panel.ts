@@ -12,7 +12,7 @@ import { input } from "../stream/input.js";
 import type { Stream } from "../stream/stream.js";
 import { button, Fields, toolbar, type Memory } from "./fields.js";
 
-/** Messages for `feed`. Where they have been checked and merged on their way, `status$` has the true counts. */
+/** Messages for `feed`. A source that checks and merges them on the way gives its own counts in `status$`. */
 export interface LiveSource {
   readonly messages$: Observable<unknown>;
   readonly state$: Observable<string>;
@@ -84,9 +84,10 @@ export function feedPanel(
     const clip = recorder?.stop();
     recorder = clip ? null : record(rig);
     recording.textContent = clip ? "Record" : "Stop recording";
-    // The feed would hide the clip.
-    if (clip) setFollowing(false);
-    if (clip) onRecord!(clip);
+    if (!clip) return;
+    // What the feed sets would override the recording when that plays.
+    setFollowing(false);
+    onRecord!(clip);
   });
   for (const { box } of [address, topic])
     box.addEventListener("keyup", ({ key }) => key === "Enter" && setFollowing(true));

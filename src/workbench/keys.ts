@@ -18,7 +18,7 @@ export function keyHelp(): HTMLElement {
   return html("details", { class: "help" }, html("summary", {}, "Keys"), html("table", {}, ...rows));
 }
 
-/** A key that the focused element has a use for is left to it. */
+/** Handles the workbench's keys, except those that the focused element uses itself. */
 export function handleKey(event: KeyboardEvent, player: Player, history: History, search: HTMLElement): void {
   const target = event.target as HTMLElement;
   if (
@@ -28,9 +28,12 @@ export function handleKey(event: KeyboardEvent, player: Player, history: History
   )
     return;
   const { start, end, fps } = player.timeline$.value;
-  const seek = (time: number): void => (player.pause(), player.seek(clamp(time, Math.min(0, start), end)));
-  const step = (way: number): void =>
-    seek((Math.round(player.time.value * fps) + way * (event.shiftKey ? 10 : 1)) / fps);
+  const seek = (time: number): void => {
+    player.pause();
+    player.seek(clamp(time, Math.min(0, start), end));
+  };
+  const step = (direction: number): void =>
+    seek((Math.round(player.time.value * fps) + direction * (event.shiftKey ? 10 : 1)) / fps);
   const moves = target.matches('[type=range]:not([aria-label="Time"])')
     ? {}
     : { ArrowLeft: () => step(-1), ArrowRight: () => step(1), Home: () => seek(start), End: () => seek(end) };

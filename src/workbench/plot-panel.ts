@@ -9,8 +9,12 @@ import { EULER_ORDERS } from "../math/euler.js";
 import { html } from "../render/dom/elements.js";
 import { live, type Live } from "../render/dom/live.js";
 import { liveMotionPlot, motionPlot } from "../render/plot/motion-plot.js";
+import type { RigNode } from "../rig/node.js";
 import type { Rig } from "../rig/rig.js";
+import { followTree } from "../scene/follow-tree.js";
+import { presentTargets, type TargetHandle } from "../scene/selection.js";
 import type { Input } from "../stream/input.js";
+import { sameData } from "../stream/same-data.js";
 import type { Stream } from "../stream/stream.js";
 import { Fields, sizeOf, toolbar, type Memory } from "./fields.js";
 
@@ -36,8 +40,28 @@ const KINDS = {
 } as const;
 type Kind = keyof typeof KINDS;
 
-const MOST_FRAMES = 20_000;
-const MOST_FRAME_CHOICES = 2000;
+/** A longer clip is sampled at less than its own rate. */
+const MAX_SAMPLES = 20_000;
+/** How many nodes the menu "Relative to" lists. */
+const MAX_FRAME_CHOICES = 2000;
+
+type RowPlot = Live<Element> & { readonly rows: readonly Row[] };
+
+/** What the panel is asked to plot. */
+interface Request {
+  /** What the user has chosen, as plain data. */
+  readonly settings: {
+    readonly selection: Targets;
+    readonly chosen: readonly Kind[];
+    readonly order: number;
+    readonly frame: string | undefined;
+    readonly cutoff: number | undefined;
+    readonly width: number;
+  };
+  /** The nodes and bones that those settings name in the rig's present tree. */
+  readonly handles: readonly TargetHandle[];
+  readonly quantities: readonly Quantity[];
+}
 
 /** Plots of the selected nodes, with a choice of what to measure and how. `rows` are the numbers that it shows. */
 export function plotPanel(
@@ -51,12 +75,9 @@ export function plotPanel(
     kind,
     ...fields.checkbox(KINDS[kind][0], KINDS[kind][1]),
   }));
-  const frame = fields.menu("Relative to", [
-    "(the world)",
-    ...rig.nodes.slice(0, MOST_FRAME_CHOICES).map(({ name }) => name),
-  ]);
+  const frame = fields.menu("Relative to", frameChoices(rig));
   const order = fields.menu("Euler order", EULER_ORDERS, EULER_ORDERS.indexOf("zxy"));
-  const other = fields.menu("Compare with", ["(no clip)", ...rig.clips.map(({ name }) => name)]);
+  const comparison = fields.menu("Compare with", clipChoices(rig));
   const lowPass = fields.text("Low-pass, Hz", {
     type: "number",
     min: "0",
@@ -66,44 +87,61 @@ export function plotPanel(
   });
   const holder = html("div", { style: "flex: 1; min-height: 0; overflow: hidden scroll" });
   let width = 0;
-  let shown: (Live<Element> & { readonly rows: readonly Row[] }) | null = null;
+  let shown: RowPlot | null = null;
+  /** What the live plot that is shown was made for. Null while another plot is shown. */
+  let liveRequest: Request | null = null;
   const showsLive = (): boolean => Boolean(isLive$?.value) || rig.timeline$.value.end <= rig.timeline$.value.start;
 
-  const plot = (): typeof shown => {
+  const updateMenus = (): void => {
+    frame.setChoices(frameChoices(rig));
+    comparison.setChoices(clipChoices(rig));
+    order.element.hidden = !kinds.some(({ kind, box }) => kind === "euler" && box.checked);
+    comparison.element.hidden = rig.clips.length < 2 || showsLive();
+  };
+  const readRequest = (): Request => {
     const chosen = kinds.filter(({ box }) => box.checked).map(({ kind }) => kind);
-    const quantities = chosen.flatMap((kind) =>
-      quantitiesOf(rig, kind, selection.value, rig.nodes[frame.index - 1]?.name, EULER_ORDERS[order.index]),
-    );
-    order.element.hidden = !chosen.includes("euler");
-    other.element.hidden = rig.clips.length < 2 || showsLive();
+    const cutoff = lowPass.box.valueAsNumber > 0 ? lowPass.box.valueAsNumber : undefined;
+    const frameNode = rig.nodes[frame.index - 1] as RigNode | undefined;
+    const targets = presentTargets(rig, selection.value);
+    return {
+      settings: { selection: selection.value, chosen, order: order.index, frame: frameNode?.name, cutoff, width },
+      handles: [...targets.nodes, ...targets.bones, ...(frameNode ? [frameNode] : [])],
+      quantities: chosen.flatMap((kind) =>
+        quantitiesOf(rig, kind, targets, frameNode?.name, EULER_ORDERS[order.index]),
+      ),
+    };
+  };
+  const plot = ({ quantities, settings: { chosen, cutoff } }: Request): RowPlot => {
     if (quantities.length === 0)
       throw new RigError(
         chosen.join() === "distance"
           ? "Shift-click a second node to plot their distance."
           : "Select a node, and what to plot.",
       );
-    const [look, cutoff] = [
-      { width, panelHeight: 165 },
-      lowPass.box.valueAsNumber > 0 ? lowPass.box.valueAsNumber : undefined,
-    ];
-    if (showsLive()) return liveMotionPlot(rig, quantities, { ...look, clock: "wall", window: 10, lowPass: cutoff });
+    const size = { width, panelHeight: 165 };
+    if (showsLive()) return liveMotionPlot(rig, quantities, { ...size, clock: "wall", window: 10, lowPass: cutoff });
     const rowsOf = (clip: string | null): Row[] => {
       const { start, end, fps } = rig.timelineOf(clip);
-      return analyse(rig, quantities, { clip, lowPass: cutoff, fps: Math.min(fps, MOST_FRAMES / (end - start)) });
+      return analyse(rig, quantities, { clip, lowPass: cutoff, fps: Math.min(fps, MAX_SAMPLES / (end - start)) });
     };
-    const [own, second] = [rig.clip.value, rig.clips[other.index - 1]?.name ?? rig.clip.value];
+    const [own, second] = [rig.clip.value, rig.clips[comparison.index - 1]?.name ?? rig.clip.value];
     const rows =
       second === own
         ? rowsOf(own)
         : overlayTakes({ [own ?? "rest"]: rowsOf(own), [second]: rowsOf(second) }, { align: "none" });
-    return Object.assign(motionPlot(rig, rows, { ...look, onScrub }), { rows });
+    return Object.assign(motionPlot(rig, rows, { ...size, onScrub }), { rows });
   };
   const draw = (): void => {
+    updateMenus();
     if (width === 0) return;
+    const request = readRequest();
+    // A new live plot would start with no history.
+    if (showsLive() && liveRequest && stillServes(liveRequest, request)) return;
     shown?.dispose();
-    shown = null;
+    [shown, liveRequest] = [null, null];
     try {
-      holder.replaceChildren((shown = plot())!);
+      holder.replaceChildren((shown = plot(request)));
+      if (showsLive()) liveRequest = request;
     } catch (error) {
       if (!(error instanceof RigError)) throw error;
       holder.replaceChildren(html("p", { role: "note", style: "opacity: 0.75" }, error.message));
@@ -121,7 +159,7 @@ export function plotPanel(
       "aria-label": "Plots",
       style: "display: flex; flex-direction: column; gap: 4px; height: 100%; min-width: 0",
     },
-    toolbar(...kinds, frame, order, lowPass, other),
+    toolbar(...kinds, frame, order, lowPass, comparison),
     holder,
   );
   const edits$ = rig.core.edited$.pipe(
@@ -134,22 +172,43 @@ export function plotPanel(
     },
     sizeOf(holder)
       .pipe(filter((size) => size.width !== width))
-      .subscribe((size) => ((width = size.width), draw())),
+      .subscribe((size) => {
+        width = size.width;
+        draw();
+      }),
     merge(changed$, selection, rig.clip, rig.timeline$, rig.layers, isLive$ ?? EMPTY, edits$)
       .pipe(debounceTime(0))
       .subscribe(draw),
+    followTree(rig, () => changed$.next()),
     { unsubscribe: () => shown?.dispose() },
   );
+}
+
+/** Whether a live plot made for `old` can go on. It drops the series of a removed node by itself, but gains none. */
+function stillServes(old: Request, next: Request): boolean {
+  return (
+    next.quantities.length > 0 &&
+    sameData(old.settings, next.settings) &&
+    next.handles.every((handle) => old.handles.includes(handle))
+  );
+}
+
+function frameChoices({ nodes }: Rig): string[] {
+  return ["(the world)", ...nodes.slice(0, MAX_FRAME_CHOICES).map(({ name }) => name)];
+}
+
+function clipChoices({ clips }: Rig): string[] {
+  return ["(no clip)", ...clips.map(({ name }) => name)];
 }
 
 function quantitiesOf(
   rig: Rig,
   kind: Kind,
-  { nodes = [], bones = [] }: Targets,
+  { nodes, bones }: ReturnType<typeof presentTargets>,
   frame: string | undefined,
   order: (typeof EULER_ORDERS)[number],
 ): Quantity[] {
-  const spots: Spot[] = [...nodes, ...bones.map((bone) => ({ bone }))];
+  const spots: Spot[] = [...nodes.map(({ name }) => name), ...bones.map(({ name }) => ({ bone: name }))];
   if (kind === "distance") return spots.slice(1).map((spot) => ({ distance: [spots[0], spot] }));
   return spots.flatMap((spot): Quantity[] => {
     const node = typeof spot === "string" ? rig.node(spot) : rig.bone(spot.bone).node;

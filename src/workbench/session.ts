@@ -1,11 +1,15 @@
 import { EMPTY, fromEvent, merge, Observable, Subscription, switchMap, takeUntil } from "rxjs";
 import type { Targets } from "../analysis/measure.js";
+import type { ClipDescription } from "../description/description.js";
+import { NameMaker } from "../description/names.js";
 import { isControlled } from "../description/queries.js";
 import { html } from "../render/dom/elements.js";
 import { createHistory, type History } from "../rig/history.js";
-import { createPlayer } from "../rig/player.js";
+import { createPlayer, type Player } from "../rig/player.js";
 import { releasePose } from "../rig/poses.js";
 import type { Rig } from "../rig/rig.js";
+import { presentTargets } from "../scene/selection.js";
+import { derive } from "../stream/derive.js";
 import { input } from "../stream/input.js";
 import type { Stream } from "../stream/stream.js";
 import { controlPanel } from "../ui/control-panel.js";
@@ -20,8 +24,9 @@ import { handleKey } from "./keys.js";
 import { plotPanel } from "./plot-panel.js";
 import { stagePanel } from "./stage-panel.js";
 
-/** What one session leaves for the next, when a file is saved again. */
-export interface Carried {
+/** What one session hands to the next when the file is reloaded. */
+export interface SessionState {
+  /** The settings of each panel. */
   readonly memories: Record<"stage" | "plots" | "feed", Memory>;
   readonly selection?: Targets;
   readonly playback?: {
@@ -37,17 +42,18 @@ export interface Session {
   readonly rig: Rig;
   readonly panels: HTMLElement;
   readonly downloads: HTMLElement;
-  end(): Carried;
+  /** Disposes of the panels, but not of the rig. */
+  end(): SessionState;
 }
 
 /** All the panels for one rig, linked by one selection and one time. */
 export function startSession(
   rig: Rig,
-  { memories, playback, ...carried }: Carried,
-  options: Pick<FeedPanelOptions, "source" | "onRecord"> & Pick<DownloadOptions, "onWarnings">,
+  { memories, playback, ...previous }: SessionState,
+  options: Pick<FeedPanelOptions, "source"> & Pick<DownloadOptions, "onWarnings">,
 ): Session {
-  const kept = carried.selection?.nodes?.filter((name) => rig.core.model.nodeIndex.has(name)) ?? [];
-  const selection = input<Targets>({ nodes: kept.length > 0 ? kept : [firstChoice(rig)] });
+  const kept = presentTargets(rig, previous.selection ?? {}).nodes.map(({ name }) => name);
+  const selection = input<Targets>({ nodes: kept.length > 0 ? kept : [defaultSelection(rig)] });
   const player = createPlayer(rig, { speed: playback?.speed, loop: playback?.loop });
   if (
     playback &&
@@ -60,13 +66,17 @@ export function startSession(
   const history = createHistory(rig);
   const tree = nodeTree(rig, selection);
   const stage = stagePanel(rig, { selection, memory: memories.stage });
-  const feed = feedPanel(rig, { ...options, memory: memories.feed });
+  const feed = feedPanel(rig, {
+    source: options.source,
+    onRecord: (clip) => loadRecording(rig, player, clip),
+    memory: memories.feed,
+  });
   const plots = plotPanel(rig, selection, {
     isLive$: feed.isLive$,
     onScrub: () => player.pause(),
     memory: memories.plots,
   });
-  const [clips, transport, numbers, controls] = [
+  const [clips, transport, nodeInspector, controls] = [
     clipPicker(rig),
     transportBar(player),
     inspector(rig, selection),
@@ -75,6 +85,7 @@ export function startSession(
   const [undo, redo] = [button("Undo", () => history.undo()), button("Redo", () => history.redo())];
   const section = (title: string, content: HTMLElement): HTMLElement =>
     html("section", {}, html("h2", {}, title), content);
+  const controlSection = section("Controls", controls);
   const timeline = html("div", { class: "timeline" }, clips, transport);
   const panels = html(
     "div",
@@ -90,7 +101,7 @@ export function startSession(
         html(
           "div",
           { class: "stack" },
-          numbers,
+          nodeInspector,
           toolbar(
             undo,
             redo,
@@ -98,21 +109,28 @@ export function startSession(
           ),
         ),
       ),
-      ...(rig.controls.length > 0 ? [section("Controls", controls)] : []),
+      controlSection,
       ...(options.source ? [] : [section("Live data", feed)]),
     ),
     timeline,
     html("div", { class: "plots" }, plots),
   );
 
-  const ending = new Subscription(() =>
-    [tree, stage, feed, plots, clips, transport, numbers, controls, history, player].forEach((own) => own.dispose()),
+  const subscription = new Subscription(() =>
+    [tree, stage, feed, plots, clips, transport, nodeInspector, controls, history, player].forEach((own) =>
+      own.dispose(),
+    ),
   );
-  ending.add(history.canUndo$.subscribe((can) => (undo.disabled = !can)));
-  ending.add(history.canRedo$.subscribe((can) => (redo.disabled = !can)));
-  ending.add(rig.timeline$.subscribe(({ start, end }) => (timeline.hidden = end <= start && rig.clips.length === 0)));
-  ending.add(groupGestures(history, feed.isLive$, controls));
-  ending.add(
+  subscription.add(history.canUndo$.subscribe((can) => (undo.disabled = !can)));
+  subscription.add(history.canRedo$.subscribe((can) => (redo.disabled = !can)));
+  const hasTimeline$ = derive(
+    [rig.timeline$, rig.structure$],
+    ({ start, end }, { clips }) => end > start || clips.length > 0,
+  );
+  subscription.add(hasTimeline$.subscribe((hasTimeline) => (timeline.hidden = !hasTimeline)));
+  subscription.add(rig.structure$.subscribe(({ controls }) => (controlSection.hidden = controls.length === 0)));
+  subscription.add(groupGestures(history, feed.isLive$, controls));
+  subscription.add(
     fromEvent<KeyboardEvent>(document, "keydown").subscribe((event) =>
       handleKey(event, player, history, tree.querySelector("input")!),
     ),
@@ -129,7 +147,7 @@ export function startSession(
         speed: player.speed.value,
         loop: player.loop.value,
       };
-      ending.unsubscribe();
+      subscription.unsubscribe();
       return {
         memories,
         selection: selection.value,
@@ -137,6 +155,19 @@ export function startSession(
       };
     },
   };
+}
+
+/** Adds a recording as the current clip, paused at its start. Anything that would hide it is released. */
+function loadRecording(rig: Rig, player: Player, clip: ClipDescription): void {
+  const name = new NameMaker(rig.clips.map((own) => own.name)).make(clip.name);
+  rig.batch(() => {
+    rig.addClip({ ...clip, name });
+    releasePose(rig);
+    rig.layers.set([]);
+    rig.clip.set(name);
+    player.pause();
+    player.seek(0);
+  });
 }
 
 /** One drag of a slider is one step to undo, and so is all that a feed does. */
@@ -150,7 +181,7 @@ function groupGestures(history: History, isLive$: Stream<boolean>, sliders: HTML
 }
 
 /** A knee, or a machine's middle joint, or else the root. */
-function firstChoice({ nodes, core }: Rig): string {
+function defaultSelection({ nodes, core }: Rig): string {
   const joints = nodes.filter(({ index }) => isControlled(core.model, index));
   return (
     nodes.find(({ name }) => /knee|(left|right)leg$|shin/i.test(name)) ??

@@ -1,5 +1,6 @@
 import type { Targets } from "../analysis/measure.js";
 import { thickBones } from "../body/thick-bones.js";
+import { isMeshed } from "../description/mounts.js";
 import { VIEWS } from "../math/view.js";
 import { html } from "../render/dom/elements.js";
 import { live, type Live } from "../render/dom/live.js";
@@ -9,7 +10,7 @@ import { view3d } from "../render/three/view-3d.js";
 import type { View3d } from "../render/three/view-element.js";
 import type { Rig } from "../rig/rig.js";
 import { bestView } from "../scene/bounds.js";
-import { showsMeshes } from "../skin/posed-mesh.js";
+import { followTree } from "../scene/follow-tree.js";
 import type { Input } from "../stream/input.js";
 import { button, Fields, sizeOf, toolbar, type Memory } from "./fields.js";
 
@@ -29,7 +30,7 @@ export type StagePanel = Live<HTMLElement> & {
 
 /** A rig in 3D or flat, with a menu to choose. It follows its own size, and keeps the camera. */
 export function stagePanel(rig: Rig, { selection, height, memory = {} }: StagePanelOptions = {}): StagePanel {
-  const hasMeshes = showsMeshes(rig.core.model);
+  const startsWithBones = rig.bones.some(({ width }) => width);
   const holder = html("div", {
     style: `overflow: hidden; ${height ? `height: ${height}px` : "flex: 1; min-height: 200px"}`,
   });
@@ -43,24 +44,25 @@ export function stagePanel(rig: Rig, { selection, height, memory = {} }: StagePa
   };
   const flatBody = (): ReturnType<typeof thickBones> =>
     thickBones(rig, { view: VIEWS[mode.index - 1] ?? bestView(rig) });
-  const look = (): { bones: boolean; parts: boolean } => ({ bones: bones.box.checked, parts: !body.box.checked });
+  const figureOptions = (): { bones: boolean; parts: boolean } => ({
+    bones: bones.box.checked,
+    parts: !body.box.checked,
+  });
   const show = (): void => {
     if (!size) return;
     clear();
     reset.hidden = trails.element.hidden = mode.index > 0;
     if (mode.index > 0) {
       const flat = flatBody();
-      const picture = holder.appendChild(figure(flat, { ...size, ...look(), selection }));
+      const picture = holder.appendChild(figure(flat, { ...size, ...figureOptions(), selection }));
       shown = { dispose: () => (picture.dispose(), flat.dispose(), picture.remove()) };
       return;
     }
-    const own = {
-      body: !hasMeshes || body.box.checked,
-      bones: bones.box.checked || (rig.bones.length === 0 && !hasMeshes),
-    };
     const view = (element.view = view3d(rig, {
       ...size,
-      ...own,
+      // An unticked box leaves the choice to the view, which makes it again after each edit of the tree.
+      body: body.box.checked || undefined,
+      bones: bones.box.checked || (startsWithBones ? false : undefined),
       selection,
       trails: trails.box.checked ? selection : undefined,
       camera: memory.camera as CameraState | null,
@@ -71,14 +73,10 @@ export function stagePanel(rig: Rig, { selection, height, memory = {} }: StagePa
 
   const fields = new Fields(memory, show);
   const mode = fields.menu("View", ["3D", ...VIEWS], rig.dimensions === 2 ? 1 : 0);
-  const bones = fields.checkbox(
-    "Bones",
-    rig.core.model.bones.some(({ width }) => width),
-  );
+  const bones = fields.checkbox("Bones", startsWithBones);
   const body = fields.checkbox("Thick bones", false);
   const trails = fields.checkbox("Trails", true);
   const reset = button("Reset camera", () => element.view?.resetCamera());
-  body.element.hidden = !hasMeshes;
   const element = Object.assign(
     html(
       "div",
@@ -90,7 +88,7 @@ export function stagePanel(rig: Rig, { selection, height, memory = {} }: StagePa
       view: null as View3d | null,
       drawFigure() {
         const flat = flatBody();
-        const picture = drawBody(flat, { width: 720, height: 720, ...look() });
+        const picture = drawBody(flat, { width: 720, height: 720, ...figureOptions() });
         flat.dispose();
         return picture;
       },
@@ -98,7 +96,14 @@ export function stagePanel(rig: Rig, { selection, height, memory = {} }: StagePa
   );
   return live(
     element,
-    sizeOf(holder).subscribe((now) => ((size = now), show())),
+    sizeOf(holder).subscribe((now) => {
+      size = now;
+      show();
+    }),
+    followTree(rig, () => {
+      // A rig with no meshes of its own is shown by its body anyway.
+      body.element.hidden = !isMeshed(rig.core.model);
+    }),
     { unsubscribe: clear },
   );
 }

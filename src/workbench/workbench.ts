@@ -1,14 +1,15 @@
+import type { Subscription } from "rxjs";
 import { baseName } from "../description/names.js";
 import { writeRig } from "../export/write-rig.js";
-import { withClip } from "../live/recorder.js";
+import { MODEL_FORMATS, orList } from "../formats/catalog.js";
 import { html } from "../render/dom/elements.js";
 import { live, type Live } from "../render/dom/live.js";
 import type { Rig } from "../rig/rig.js";
-import { describeRig, fileOpener } from "../ui/file-opener.js";
+import { fileOpener, showRigStatus, warningList } from "../ui/file-opener.js";
 import type { LiveSource } from "./feed-panel.js";
 import { Fields } from "./fields.js";
 import { keyHelp } from "./keys.js";
-import { startSession, type Carried, type Session } from "./session.js";
+import { startSession, type Session, type SessionState } from "./session.js";
 import { STYLE } from "./style.js";
 
 export interface WorkbenchOptions {
@@ -33,7 +34,7 @@ const THEMES = ["light dark", "light", "dark"];
 export function workbench(initial: Rig | null = null, { source }: WorkbenchOptions = {}): Workbench {
   const status = html("span", { role: "status", "aria-label": "Model" });
   const problem = html("div", { role: "alert", hidden: "" });
-  const lost = html("div", { role: "note", hidden: "" });
+  const downloadNotes = html("div", { role: "note", hidden: "" });
   const [warnings, downloads] = [html("div", { hidden: "" }), html("span")];
   const main = html(
     "main",
@@ -42,32 +43,28 @@ export function workbench(initial: Rig | null = null, { source }: WorkbenchOptio
       "div",
       { class: "empty" },
       html("p", {}, "Drop a model here, or its folder."),
-      html("small", {}, "BVH, glTF, URDF, STK, VirChor XML or .rig.json. It stays on this computer."),
+      html("small", {}, `${orList(MODEL_FORMATS.map(({ name }) => name))}. It stays on this computer.`),
     ),
   );
   let session: Session | null = null;
+  let showingStatus: Subscription | undefined;
 
-  const say = (element: HTMLElement, message: string): void =>
+  const setMessage = (element: HTMLElement, message: string): void =>
     void Object.assign(element, { textContent: message, hidden: message === "" });
-  const show = (rig: Rig, keepsPlayback = true): void => {
+  const show = (rig: Rig): void => {
     const old = session;
-    const left = old?.end();
-    const carried: Carried =
-      left && old!.rig.name === rig.name
-        ? { ...left, playback: keepsPlayback ? left.playback : undefined }
-        : { memories: { stage: {}, plots: {}, feed: {} } };
+    const oldState = old?.end();
+    const state: SessionState =
+      oldState && old!.rig.name === rig.name ? oldState : { memories: { stage: {}, plots: {}, feed: {} } };
     if (old?.rig !== rig) old?.rig.dispose();
-    session = startSession(rig, carried, {
-      source,
-      onRecord: (clip) => show(withClip(rig, clip), false),
-      onWarnings: (all) => say(lost, all.join("\n")),
-    });
-    const described = describeRig(rig);
-    status.replaceChildren(...described.status);
-    Object.assign(warnings, { hidden: described.warnings.hidden }).replaceChildren(described.warnings);
+    session = startSession(rig, state, { source, onWarnings: (all) => setMessage(downloadNotes, all.join("\n")) });
+    showingStatus?.unsubscribe();
+    showingStatus = showRigStatus(rig, status);
+    const list = warningList(rig);
+    Object.assign(warnings, { hidden: list.hidden }).replaceChildren(list);
     downloads.replaceChildren(session.downloads);
     main.replaceChildren(session.panels);
-    for (const note of [problem, lost]) say(note, "");
+    for (const note of [problem, downloadNotes]) setMessage(note, "");
     element.rig = rig;
   };
 
@@ -76,7 +73,7 @@ export function workbench(initial: Rig | null = null, { source }: WorkbenchOptio
     {
       readOptions: {},
       onOpen: show,
-      onProblem: (message) => say(problem, message),
+      onProblem: (message) => setMessage(problem, message),
       onHover: (isOver) => element.classList.toggle("hovering", isOver),
       current: async () =>
         session &&
@@ -109,13 +106,13 @@ export function workbench(initial: Rig | null = null, { source }: WorkbenchOptio
       { class: "rigstream-workbench" },
       html("style", {}, STYLE),
       header,
-      html("div", { class: "notes" }, problem, warnings, lost),
+      html("div", { class: "notes" }, problem, warnings, downloadNotes),
       main,
     ),
     {
       rig: null as Rig | null,
-      show: (rig: Rig) => show(rig),
-      report: (message: string) => say(problem, message),
+      show,
+      report: (message: string) => setMessage(problem, message),
       showProgress(share: number | null) {
         progress.hidden = share === null;
         if (Number.isFinite(share)) progress.value = share!;
@@ -124,5 +121,11 @@ export function workbench(initial: Rig | null = null, { source }: WorkbenchOptio
     },
   );
   if (initial) show(initial);
-  return live(element, { unsubscribe: () => (listening.abort(), session?.end()) });
+  return live(element, {
+    unsubscribe() {
+      listening.abort();
+      showingStatus?.unsubscribe();
+      session?.end();
+    },
+  });
 }

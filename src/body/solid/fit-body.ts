@@ -6,6 +6,7 @@ import type { AllSides } from "../../description/description.js";
 import { RigError } from "../../description/errors.js";
 import type { Primitive } from "../../description/mesh-description.js";
 import type { Model } from "../../description/model.js";
+import { HOST, isMeshed, mountsOf } from "../../description/mounts.js";
 import { castRay } from "../../math/ray.js";
 import { nearestOnSegment } from "../../math/segments.js";
 import { cross, distance, dot, lerp, subtract, vertexAt, type Vec3 } from "../../math/vector.js";
@@ -44,10 +45,14 @@ export function fitBody(rig: Rig, options: Pick<Body3dOptions, "view"> = {}): Bo
 
 /** The rig's solid body: the one in its description, or else one fitted to its skin, or else the default. */
 export function standIn(rig: Rig, mitre?: boolean): Body3d {
-  return thickBones3d(rig, { ...(!rig.core.model.body.bones && fit(rig, "front")), mitre });
+  const { model } = rig.core;
+  // A skeleton's hand must not be fitted to the skin of what it holds.
+  const hasOwnSkin = model.nodes.some(({ skin }, node) => skin !== null && mountsOf(model)[node] === HOST);
+  const isFitted = !model.body.bones && (hasOwnSkin || isMeshed(model));
+  return thickBones3d(rig, { ...(isFitted && fit(rig, "front")), mitre });
 }
 
-/** A skeleton gets its body in a GLB, where there would otherwise be nothing to see. */
+/** A rig with no mesh at all gets its body in a GLB, where there would otherwise be nothing to see. */
 export function bodyForGlb(rig: Rig): Body3d | undefined {
   const body = rig.core.model.meshes.length === 0 ? standIn(rig) : undefined;
   return body?.limbs.length ? body : undefined;

@@ -43,6 +43,29 @@ export function html<Tag extends keyof HTMLElementTagNameMap>(
   return element;
 }
 
+/** Like `replaceChildren`, but a child that stays is not moved, so it keeps the focus and any drag. */
+export function updateChildren(parent: Element, children: readonly Element[]): void {
+  const wanted = new Set(children);
+  for (const child of [...parent.children]) if (!wanted.has(child)) child.remove();
+  let next = parent.firstElementChild;
+  for (const child of children) {
+    if (child === next) next = next.nextElementSibling;
+    else parent.insertBefore(child, next);
+  }
+}
+
+/** Runs `rebuild`. If the focus was inside `parent`, it goes to the new element that has the same `aria-label`. */
+export function keepingFocus<T>(parent: Element, rebuild: () => T): T {
+  const { activeElement } = parent.ownerDocument;
+  const label = activeElement && parent.contains(activeElement) ? activeElement.getAttribute("aria-label") : null;
+  const result = rebuild();
+  if (label !== null) {
+    const labelled = [...parent.querySelectorAll<HTMLElement | SVGElement>("[tabindex][aria-label]")];
+    labelled.find((element) => element.getAttribute("aria-label") === label)?.focus({ preventScroll: true });
+  }
+  return result;
+}
+
 /** Hundredths of a pixel are enough, and keep files small. */
 export function round(pixels: number): number {
   return Math.round(pixels * 100) / 100 + 0;

@@ -6,20 +6,28 @@ import type { Rig } from "../../rig/rig.js";
 import { html } from "../dom/elements.js";
 import { live, type Live } from "../dom/live.js";
 import { drawRows, type RowPlotOptions } from "./plot-rows.js";
+import { scrubbablePlot } from "./scrubbable.js";
 import { slidingPlot } from "./sliding.js";
-import { timeCursor } from "./time-cursor.js";
 
 /**
  * Plots the rows of an analysis, with a cursor at the rig's time. A drag on it moves that time, after calling
- * `onScrub`.
+ * `onScrub`. A series is left out while its node, bone or control is removed from the rig.
  */
 export function motionPlot(
   rig: Rig,
   rows: readonly Row[],
   options: RowPlotOptions & { onScrub?: () => void } = {},
 ): Live<SVGSVGElement> {
-  const { svg, panels } = drawRows(rows, options);
-  return live(svg, timeCursor(svg, panels, rig, options.onScrub));
+  const namesNow = (): string[] => [...rig.nodes, ...rig.bones, ...rig.controls].map(({ name }) => name);
+  const namesAtFirst = namesNow();
+  const draw = (): ReturnType<typeof drawRows> => {
+    const removed = new Set(namesAtFirst);
+    for (const name of namesNow()) removed.delete(name);
+    // A row that measures between two things is named "A to B".
+    const isPresent = ({ name }: Row): boolean => ![name, ...name.split(" to ")].some((own) => removed.has(own));
+    return drawRows(removed.size > 0 ? rows.filter(isPresent) : rows, options);
+  };
+  return scrubbablePlot(rig, draw, options.onScrub);
 }
 
 /** Plots the last few seconds of some quantities as the rig moves. `rows` are those that it shows. */

@@ -1,4 +1,4 @@
-import type { Subscription } from "rxjs";
+import { fromEvent, type Subscription } from "rxjs";
 import type { Rig } from "../../rig/rig.js";
 import { firstThenOncePerFrame } from "../../stream/frames.js";
 import { appendSvg, setAttributes } from "../dom/elements.js";
@@ -27,16 +27,16 @@ export function timeCursor(
     return panel.valueAt(x, y);
   };
   const scrub = (event: PointerEvent): void => {
-    if (held && svg.hasPointerCapture(event.pointerId) && !subscription.closed) rig.time.set(under(held, event).value);
+    if (held && svg.hasPointerCapture(event.pointerId)) rig.time.set(under(held, event).value);
   };
-  svg.addEventListener("pointerdown", (event) => {
+  const press = (event: PointerEvent): void => {
     held = event.button === 0 ? panels.find((panel) => under(panel, event).gap < 8) : undefined;
     if (!held) return;
     svg.setPointerCapture(event.pointerId);
     onScrub?.();
     scrub(event);
-  });
-  svg.addEventListener("pointermove", scrub);
-  svg.setAttribute("style", `${svg.getAttribute("style")}; touch-action: pan-y; user-select: none`);
+  };
+  subscription.add(fromEvent<PointerEvent>(svg, "pointerdown").subscribe(press));
+  subscription.add(fromEvent<PointerEvent>(svg, "pointermove").subscribe(scrub));
   return subscription;
 }

@@ -1,3 +1,4 @@
+import { fleshOf, withoutUnusedVertices } from "../../body/solid/partial-body.js";
 import { show } from "../../description/errors.js";
 import { BODY_COLOR } from "../../description/mesh-description.js";
 import { vertexAt, type Vec3 } from "../../math/vector.js";
@@ -27,15 +28,16 @@ export function renderImage(
   const surfaces = surfacesOf(rig, contents, warnings);
   const points = [
     ...surfaces.flatMap(({ primitive }) => sampleVertices(primitive.positions)),
-    ...(contents.bones ? boundingPoints(rig.core.pose, false) : []),
+    ...(contents.bones.size > 0 ? boundingPoints(rig.core.pose) : []),
   ];
   const camera = fitCamera(points, rig.up, width / height, 0.14);
   const samples = width * height > 4e6 ? 1 : width * height > 1e6 ? 2 : 3;
   const rasteriser = new Rasteriser(samples * width, samples * height);
   const renderer = new SurfaceRenderer(rasteriser, samples, camera, rig.up);
-  const bones: Surface[] = contents.bones
-    ? [{ primitive: skeletonMesh(rig.core.pose, camera.size), color: [1, 1, 1, 1] }]
-    : [];
+  const bones: Surface[] =
+    contents.bones.size > 0
+      ? [{ primitive: skeletonMesh(rig.core.pose, camera.size, contents.bones), color: [1, 1, 1, 1] }]
+      : [];
 
   if (grid) renderer.ground([...surfaces, ...bones], groundUnder(points, rig.up, camera.size));
   const isTransparent = ({ alphaMode }: Surface): number => Number(alphaMode === "blend");
@@ -45,7 +47,7 @@ export function renderImage(
   return { png: encodePng(width, height, rasteriser.pixels(samples)), warnings };
 }
 
-function surfacesOf(rig: Rig, { meshes, body, skinning }: SceneContents, warnings: string[]): Surface[] {
+function surfacesOf(rig: Rig, { meshes, body, coverage, skinning }: SceneContents, warnings: string[]): Surface[] {
   const samplers = new Map<number, TextureSampler | undefined>();
   const samplerAt = (texture: number): TextureSampler | undefined => {
     if (samplers.has(texture)) return samplers.get(texture);
@@ -68,7 +70,7 @@ function surfacesOf(rig: Rig, { meshes, body, skinning }: SceneContents, warning
         return { primitive, color, alphaMode, texture: sample && { sample, matrix: node.textureMatrix$.value } };
       }),
   );
-  return body ? [...own, { primitive: body.buffers().primitives[0], color: BODY_COLOR }] : own;
+  return body ? [...own, { primitive: withoutUnusedVertices(fleshOf(body, coverage.body)), color: BODY_COLOR }] : own;
 }
 
 function sampleVertices(positions: Float32Array): Vec3[] {

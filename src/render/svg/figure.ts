@@ -1,18 +1,23 @@
 import { skip } from "rxjs";
 import type { Targets } from "../../analysis/measure.js";
+import { coverageOf, type Coverage, type Mounts } from "../../body/coverage.js";
 import type { Body } from "../../body/thick-bones.js";
 import { checkFields, checkNumbers, checkPositive } from "../../description/check-values.js";
+import type { Model } from "../../description/model.js";
+import { mountsOf } from "../../description/mounts.js";
 import { baseName } from "../../description/names.js";
-import type { Vec2, Vec3 } from "../../math/vector.js";
+import type { Vec2 } from "../../math/vector.js";
 import { project } from "../../math/view.js";
+import type { Pose } from "../../runtime/pose.js";
 import { boundingPoints, sampleTimeline, type Bounds } from "../../scene/bounds.js";
+import { followTree } from "../../scene/follow-tree.js";
 import { partsOf } from "../../scene/parts.js";
-import { showsMeshes } from "../../skin/posed-mesh.js";
 import type { SkinningMethod } from "../../skin/skinning.js";
 import { Derived } from "../../stream/derive.js";
 import { oncePerFrame } from "../../stream/frames.js";
 import type { Input } from "../../stream/input.js";
-import { svgRoot } from "../dom/elements.js";
+import type { AnyStream } from "../../stream/stream.js";
+import { keepingFocus, svgRoot } from "../dom/elements.js";
 import { live, type Live } from "../dom/live.js";
 import { Camera } from "./camera.js";
 import { axesLayer } from "./layers/axes.js";
@@ -20,9 +25,10 @@ import { boneLayer } from "./layers/bones.js";
 import { descriptorLayer } from "./layers/descriptors.js";
 import { gridLayer } from "./layers/grid.js";
 import { jointLayer } from "./layers/joints.js";
-import type { Layer, Scene } from "./layers/layer.js";
-import { outlineLayer } from "./layers/outlines.js";
-import { partLayer } from "./layers/parts.js";
+import type { Scene } from "./layers/layer.js";
+import { outlineShapes } from "./layers/outlines.js";
+import { partShapes } from "./layers/parts.js";
+import { shapeLayer } from "./layers/shapes.js";
 
 export interface FigureOptions {
   /** Pixels. Default 480 by 480. */
@@ -32,7 +38,10 @@ export interface FigureOptions {
   readonly bounds?: Bounds;
   /** Default true. */
   readonly grid?: boolean;
-  /** The rig's own parts and skins as flat silhouettes, in place of the body. Default true. */
+  /**
+   * The rig's own parts and skins as flat silhouettes, in place of the body. Default true. With false, only a mounted
+   * rig that gets no flesh keeps its parts.
+   */
   readonly parts?: boolean;
   /** Default `linear`. */
   readonly skinning?: SkinningMethod;
@@ -48,70 +57,127 @@ export interface FigureOptions {
   readonly document?: Document;
 }
 
+const FIELDS = [
+  "width",
+  "height",
+  "bounds",
+  "grid",
+  "parts",
+  "skinning",
+  "bones",
+  "axes",
+  "descriptors",
+  "selection",
+  "document",
+];
+
 /** Draws a body as it is now. */
 export function drawBody(body: Body, options: FigureOptions = {}): SVGSVGElement {
-  return build(body, options, (byMeshes) => [boundingPoints(body.rig.core.pose, byMeshes)]).svg;
+  const scene = createScene(body, options, (measure) => [measure(body.rig.core.pose)]);
+  createLayers(scene, options).draw();
+  return scene.svg;
 }
 
-/** Draws a body and keeps up with it, at most once an animation frame and only when something has changed. */
+/**
+ * Draws a body and keeps up with it, at most once an animation frame and only when something has changed. After an edit
+ * of the tree its layers are made again, under the same camera.
+ */
 export function figure(body: Body, options: FigureOptions = {}): Live<SVGSVGElement> {
   const { rig } = body;
-  const { svg, layers, draw } = build(body, options, (byMeshes) =>
-    sampleTimeline(rig, (pose) => boundingPoints(pose, byMeshes)),
+  const scene = createScene(body, options, (measure) => sampleTimeline(rig, measure));
+  let drawnAt: number | null = null;
+  const following = followTree(rig, () =>
+    keepingFocus(scene.svg, () => {
+      scene.svg.replaceChildren();
+      const { sources, draw, landmarks } = createLayers(scene, options);
+      const drawNow = (): void => {
+        drawnAt = rig.time.value;
+        draw();
+      };
+      if (drawnAt === rig.time.value) scene.camera.holdStill(landmarks());
+      drawNow();
+      const changes$ = new Derived(rig.lifetime, [...rig.nodes, ...rig.bones, ...sources], () => ({}));
+      return changes$.pipe(skip(1), oncePerFrame()).subscribe(drawNow);
+    }),
   );
-  const sources = [...rig.nodes, ...rig.bones, ...layers.flatMap((layer) => layer.sources ?? [])];
-  const changes$ = new Derived(rig.lifetime, sources, () => ({}));
-  return live(svg, changes$.pipe(skip(1), oncePerFrame()).subscribe(draw));
+  return live(scene.svg, following);
 }
 
-function build(
+/** An empty picture. `posesToFrame` measures each of the poses that its camera must leave room for. */
+function createScene(
   body: Body,
   options: FigureOptions,
-  posesToShow: (byMeshes: boolean) => Vec3[][],
-): { svg: SVGSVGElement; layers: Layer[]; draw: () => void } {
-  const fields = [
-    "width",
-    "height",
-    "bounds",
-    "grid",
-    "parts",
-    "skinning",
-    "bones",
-    "axes",
-    "descriptors",
-    "selection",
-    "document",
-  ];
-  const {
-    grid = true,
-    selection,
-    document = globalThis.document,
-  } = checkFields(options, fields, "the figure's options");
+  posesToFrame: (measure: (pose: Pose) => Vec2[]) => Vec2[][],
+): Scene {
+  const { document = globalThis.document } = checkFields(options, FIELDS, "the figure's options");
   const width = checkPositive(options.width ?? 480, "the width");
   const height = checkPositive(options.height ?? 480, "the height");
   const bounds = options.bounds && (checkNumbers(options.bounds, [4], "the bounds") as unknown as Bounds);
-  const flat = (points: Vec3[]): Vec2[] => points.map((point) => project(body.plane, point));
-  const { model } = body.rig.core;
-  const parts = (options.parts ?? true) && showsMeshes(model) ? partsOf(body.rig, body.plane, options.skinning) : [];
-  const camera = new Camera(width, height, posesToShow(parts.length > 0).map(flat), body.view === "top", bounds);
+  const coverage = coverageFor(body, options);
+  const poses = posesToFrame((pose) => landmarksOf(body, pose, coverage));
+  const camera = new Camera(width, height, poses, body.view === "top", bounds);
   const svg = svgRoot(document, width, height, `${baseName(body.rig.name ?? "A rig")}, ${body.view} view`);
-  const scene: Scene = { svg, body, camera, place: (point) => camera.toPixels(project(body.plane, point)) };
-  const edges = (): Vec2[] =>
-    parts.length > 0
-      ? parts.flatMap(({ shape$ }) => shape$.value.loops.flat())
-      : body.outline$.value.flatMap(({ points }) => points);
+  return { svg, body, camera, place: (point) => camera.toPixels(project(body.plane, point)) };
+}
+
+/** All of a figure's layers, for the rig's tree as it is now. */
+interface Layers {
+  /** What they show beyond the rig's nodes and bones. */
+  readonly sources: readonly AnyStream[];
+  /** The points that the camera aims at. */
+  readonly landmarks: () => Vec2[];
+  readonly draw: () => void;
+}
+
+function createLayers(scene: Scene, options: FigureOptions): Layers {
+  const { body, camera } = scene;
+  const { rig } = body;
+  const { grid = true, selection } = options;
+  const coverage = coverageFor(body, options);
+  const parts = partsOf(rig, coverage.meshes, body.plane, options.skinning);
+  const shapes = [
+    ...(coverage.body.size > 0 || parts.length === 0 ? [outlineShapes(scene, coverage.body)] : []),
+    ...(parts.length > 0 ? [partShapes(scene, parts)] : []),
+  ];
+  const bones = piecesWithBones(rig.core.model, coverage, options.bones);
   const layers = [
     ...(grid ? [gridLayer(scene)] : []),
-    parts.length > 0 ? partLayer(scene, parts) : outlineLayer(scene),
-    ...((options.bones ?? (parts.length === 0 || model.skins.length > 0)) ? [boneLayer(scene)] : []),
+    shapeLayer(scene, shapes),
+    ...(bones.size > 0 ? [boneLayer(scene, bones)] : []),
     ...(options.axes ? [axesLayer(scene)] : []),
     ...(options.descriptors ? [descriptorLayer(scene)] : []),
     ...(selection ? [jointLayer(scene, selection)] : []),
   ];
-  const draw = (): void => {
-    camera.aim(flat(boundingPoints(body.rig.core.pose, parts.length > 0)), edges());
-    for (const layer of layers) layer.draw();
+  const landmarks = (): Vec2[] => landmarksOf(body, rig.core.pose, coverage);
+  return {
+    sources: layers.flatMap(({ sources = [] }) => sources),
+    landmarks,
+    draw() {
+      camera.aim(
+        landmarks(),
+        shapes.flatMap((own) => own.edgePoints()),
+      );
+      for (const layer of layers) layer.draw();
+    },
   };
-  draw();
-  return { svg, layers, draw };
+}
+
+function coverageFor({ rig }: Body, { parts = true }: FigureOptions): Coverage {
+  const { model } = rig.core;
+  const coverage = coverageOf(model, { body: parts ? undefined : true });
+  // Lines and points have no silhouette, so a rig that has nothing else is shown by its body.
+  const hasTriangles = model.meshes.some(({ primitives }) =>
+    primitives.some(({ mode = "triangles" }) => mode === "triangles"),
+  );
+  return hasTriangles ? coverage : coverageOf(model, { meshes: false });
+}
+
+function landmarksOf({ plane }: Body, pose: Pose, coverage: Coverage): Vec2[] {
+  return boundingPoints(pose, coverage).map((point) => project(plane, point));
+}
+
+/** By default, all but those that are drawn as rigid parts. */
+function piecesWithBones(model: Model, { meshes }: Coverage, wanted: boolean | undefined): Mounts {
+  const mounts = mountsOf(model);
+  return new Set(mounts.filter((mount, node) => wanted ?? (!meshes.has(mount) || model.nodes[node].skin !== null)));
 }

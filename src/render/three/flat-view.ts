@@ -15,7 +15,7 @@ export function flatView(settings: ViewSettings): View3d {
   const { rigs, objects, width, height, grid } = settings;
   const subscription = new Subscription();
   const row = html("div", { style: "display: flex" });
-  for (const { rig, contents, bones, selection, body: givenBody } of rigs) {
+  for (const { rig, contents, meshes, bones, selection, body: givenBody } of rigs) {
     // The solid body that was made for the 3D view is of no use here.
     if (contents.body !== givenBody) contents.body?.dispose();
     const body = thickBones(rig, { view: bestView(rig) });
@@ -23,7 +23,7 @@ export function flatView(settings: ViewSettings): View3d {
       width: width / rigs.length,
       height,
       grid: grid !== false,
-      parts: contents.meshes.length > 0,
+      parts: meshes ?? !givenBody,
       skinning: contents.skinning,
       bones,
       selection,

@@ -1,4 +1,7 @@
 import type { Limb } from "../../anatomy/limbs.js";
+import { fleshedMounts } from "../../body/coverage.js";
+import { fleshOf, withoutUnusedVertices } from "../../body/solid/partial-body.js";
+import { mountsOf } from "../../description/mounts.js";
 import { boxOf, distance, vertexAt, type Vec3 } from "../../math/vector.js";
 import type { RigNode } from "../../rig/node.js";
 import type { Rig } from "../../rig/rig.js";
@@ -17,6 +20,8 @@ export class RigBounds {
   readonly size: number;
   private readonly limbs: readonly Limb[];
   private readonly rigidMeshes: readonly RigNode[];
+  /** The joints of the skins that have no limbs to stand for them: those that are mounted on a skeleton. */
+  private readonly bareSkinJoints: readonly RigNode[];
 
   constructor(
     private readonly rig: Rig,
@@ -26,21 +31,21 @@ export class RigBounds {
     this.limbs = limbsOf(model);
     this.anchor = rig.nodes[model.bones[this.limbs[0]?.bone]?.joint ?? 0];
     this.rigidMeshes = contents.meshes.filter(({ index }) => !deforms(model, index));
+    this.bareSkinJoints = contents.meshes
+      .filter(({ index }) => !fleshedMounts(model).has(mountsOf(model)[index]))
+      .flatMap(({ skin }) => skin?.joints.map((name) => rig.node(name)) ?? []);
     this.size = distance(...boxOf(this.exact())) || 1;
   }
 
   /** In any pose of the rig. A body is known only in the live pose, so here its nodes stand for it. */
   inPose(pose: Pose): Vec3[] {
-    const { meshes, body } = this.contents;
-    return [
-      ...(meshes.length > 0 ? boundingPoints(pose, true) : []),
-      ...(meshes.length === 0 || body ? boundingPoints(pose, false) : []),
-    ];
+    return boundingPoints(pose, this.contents.coverage);
   }
 
   /** In the live pose, with the surface of the body. */
   exact(): Vec3[] {
-    const surface = this.contents.body?.buffers().primitives[0].positions ?? [];
+    const { body, coverage } = this.contents;
+    const surface = body ? withoutUnusedVertices(fleshOf(body, coverage.body)).positions : [];
     const vertices = Array.from({ length: surface.length / 3 }, (_, i) => vertexAt(surface, i));
     return [...this.inPose(this.rig.core.pose), ...vertices];
   }
@@ -51,6 +56,7 @@ export class RigBounds {
     const { pose } = this.rig.core;
     if (!this.contents.body && rigidMeshes.length === this.contents.meshes.length) return this.inPose(pose);
     return [
+      ...this.bareSkinJoints.map(({ position$ }) => position$.value),
       ...rigidMeshes.flatMap(({ index }) => meshBoundingPoints(pose, index)),
       ...limbs.map(({ bone }) => boneIn(pose, bone)).flatMap(({ head, tail }) => [head, tail]),
     ];

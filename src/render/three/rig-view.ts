@@ -4,7 +4,7 @@ import type { Primitive } from "../../description/mesh-description.js";
 import { transformPoint } from "../../math/transform.js";
 import type { Vec3 } from "../../math/vector.js";
 import type { Rig } from "../../rig/rig.js";
-import { contentsAfterEdit, type SceneContents } from "../../scene/contents.js";
+import { sceneContents, type SceneContents } from "../../scene/contents.js";
 import { pointOf, targetHandles } from "../../scene/selection.js";
 import type { AnyStream } from "../../stream/stream.js";
 import { ACCENT } from "../svg/layers/layer.js";
@@ -73,7 +73,7 @@ export class RigView {
   /** Builds the rig's objects again if its tree has been edited, and returns whether it has. */
   followEdits(): boolean {
     if (!this.isEdited) return false;
-    const build = this.buildFrom(contentsAfterEdit(this.rig, this.settings, this.settings.contents), this.build.size);
+    const build = this.buildFrom(sceneContents(this.rig, this.settings, this.build.contents.body), this.build.size);
     this.disposeReplaced();
     [this.replaced, this.build, this.isEdited] = [this.build, build, false];
     this.attachDrawables();
@@ -91,7 +91,7 @@ export class RigView {
   /** Call after drawing. By then the new build uses the old one's shaders, so they are not compiled again. */
   disposeReplaced(): void {
     if (!this.replaced) return;
-    this.disposeBuild(this.replaced);
+    this.disposeBuild(this.replaced, this.build);
     this.replaced = null;
     this.textures.keepOnly(this.rig.textures);
   }
@@ -116,8 +116,6 @@ export class RigView {
     this.disposeReplaced();
     this.disposeBuild(this.build);
     for (const owner of [...this.trails, this.textures]) owner.dispose();
-    const { contents, body: givenBody } = this.settings;
-    if (contents.body !== givenBody) contents.body?.dispose();
   }
 
   private get drawables(): Drawable[] {
@@ -140,16 +138,16 @@ export class RigView {
     const drawables = contents.meshes.map((node) =>
       meshDrawable(rig, node, contents.skinning, this.textures, geometries),
     );
-    if (contents.body) drawables.push(bodyDrawable(contents.body));
-    if (contents.bones) drawables.push(skeletonDrawable(rig, size));
+    if (contents.body) drawables.push(bodyDrawable(contents.body, contents.coverage.body));
+    if (contents.bones.size > 0) drawables.push(skeletonDrawable(rig, size, contents.bones));
     if (selection) drawables.push(dotsDrawable(targetHandles(rig, selection), pointOf, ACCENT, radius));
     if (contacts) drawables.push(dotsDrawable(contacts, ({ point }) => point, CONTACT_COLOR, radius));
     return { contents, bounds, size, drawables, matrices: new Float64Array(16 * rig.nodes.length).fill(NaN) };
   }
 
-  private disposeBuild({ drawables, contents: { body } }: Build): void {
+  private disposeBuild({ drawables, contents: { body } }: Build, successor?: Build): void {
     for (const drawable of drawables) drawable.dispose();
-    // The first body serves every build, and one that the user passed in is theirs to dispose of.
-    if (body !== this.settings.contents.body && body !== this.settings.body) body?.dispose();
+    // One body serves build after build, and one that the user passed in is theirs to dispose of.
+    if (body !== successor?.contents.body && body !== this.settings.body) body?.dispose();
   }
 }

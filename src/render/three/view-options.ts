@@ -139,7 +139,8 @@ function checkRigOptions(rig: Rig, options: RigViewOptions): Omit<RigSettings, "
   if (selection && !(selection instanceof Input)) refuse("the selection", "an input", selection);
   if (contacts && !(contacts instanceof Stream)) refuse("the contacts", "a stream", contacts);
   const trails = options.trails instanceof Stream ? options.trails : options.trails && input(options.trails);
-  for (const targets of [selection, trails]) checkTargets(rig, targets?.value ?? {});
+  // Only a fixed list is checked. A stream may still name what an edit of the tree has removed.
+  if (options.trails && !(options.trails instanceof Stream)) checkTargets(rig, options.trails);
   const posing = checkBoolean(options.posing ?? true, "posing");
   return { ...options, trails, posing, contents: sceneContents(rig, options) };
 }

@@ -8,7 +8,7 @@ const AXES: [Vec3, string][] = [
   [[0, 1, 0], "#2b8a3e"],
   [[0, 0, 1], "#1c7ed6"],
 ];
-const PIXELS = 42;
+const AXIS_PIXELS = 42;
 
 /** The world's frame and each node's, with its name: x red, y green, z blue. */
 export function axesLayer({ svg, body, camera, place }: Scene): Layer {
@@ -28,7 +28,7 @@ export function axesLayer({ svg, body, camera, place }: Scene): Layer {
         const origin: Vec3 = [matrix[12], matrix[13], matrix[14]];
         const [x, y] = place(origin);
         AXES.forEach(([axis], i) => {
-          const tip = add(origin, withLength(transformDirection(matrix, axis), PIXELS / camera.scale));
+          const tip = add(origin, withLength(transformDirection(matrix, axis), AXIS_PIXELS / camera.scale));
           setAttributes(frame.lines[i], { d: pathThrough([[x, y], place(tip)]) });
         });
         setAttributes(frame.label, { x: x - 16, y: y + 26 });

@@ -1,19 +1,18 @@
+import { nodesIn, type Mounts } from "../../../body/coverage.js";
 import { flatten } from "../../../body/flat-geometry.js";
 import type { Vec2 } from "../../../math/vector.js";
 import { appendSvg, setAttributes } from "../../dom/elements.js";
-import { INK, polygonPath, type Layer, type Scene } from "./layer.js";
+import { INK, polygonPath, rgb, type Layer, type Scene } from "./layer.js";
 
 /** Each bone as a line or, where the file gives it a width, as a triangle of that half-width; and the file's points. */
-export function boneLayer({ svg, body, camera, place }: Scene): Layer {
-  const { bones, nodes } = body.rig;
+export function boneLayer({ svg, body, camera, place }: Scene, mounts: Mounts): Layer {
+  const { rig } = body;
+  const nodes = nodesIn(rig.core.model, mounts, rig.nodes);
+  const shown = new Set(nodes);
+  const bones = rig.bones.filter(({ node }) => shown.has(node));
   const group = appendSvg(svg, "g", { class: "bones", "stroke-linejoin": "round" });
   const paths = bones.map(({ color }) => {
-    const paint = color
-      ? `rgb(${color
-          .slice(0, 3)
-          .map((channel) => Math.round(255 * channel))
-          .join(",")})`
-      : INK;
+    const paint = color ? rgb(color) : INK;
     return appendSvg(group, "path", { fill: paint, stroke: paint, opacity: color ? color[3] : 0.35 });
   });
   const points = nodes.flatMap((node) =>

@@ -17,7 +17,7 @@ interface Handle {
 
 const JOINT_COLOR = "#9c36b5";
 /** A joint point dragged onto its joint would lose the direction to drag it back along. */
-const LEAST_DISTANCE = 0.01;
+const MIN_DISTANCE = 0.01;
 const ARROWS: Record<string, Vec2 | undefined> = {
   ArrowLeft: [-4, 0],
   ArrowRight: [4, 0],
@@ -94,7 +94,7 @@ function handlesOf(body: Body, bone: Bone): Handle[] {
     const [x, y] = [to[0] - flat.head[0], to[1] - flat.head[1]];
     const moveTo = (point: Vec2): void => {
       const factor = ((point[0] - flat.head[0]) * x + (point[1] - flat.head[1]) * y) / (x * x + y * y);
-      joint.set({ [side]: Math.max(LEAST_DISTANCE, joint.settings$.value[side] * factor) });
+      joint.set({ [side]: Math.max(MIN_DISTANCE, joint.settings$.value[side] * factor) });
     };
     const jointHandle = { label: `${bone.name}, ${side} joint point`, color: JOINT_COLOR, from: flat.head, to, moveTo };
     return x === 0 && y === 0 ? descriptors : [...descriptors, jointHandle];

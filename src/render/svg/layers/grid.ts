@@ -2,7 +2,8 @@ import { roundStep } from "../../../scene/environment.js";
 import { appendSvg, setAttributes } from "../../dom/elements.js";
 import { pathThrough, type Layer, type Scene } from "./layer.js";
 
-const LEAST_SPACING = 48;
+/** In pixels. */
+const MIN_SPACING = 48;
 
 /** Lines at round world coordinates, which show travel when the camera follows. The ground, at 0, is stronger. */
 export function gridLayer({ svg, camera, body }: Scene): Layer {
@@ -12,27 +13,27 @@ export function gridLayer({ svg, camera, body }: Scene): Layer {
   const { width, height } = camera;
   return {
     draw() {
-      const step = roundStep(LEAST_SPACING / camera.scale);
+      const step = roundStep(MIN_SPACING / camera.scale);
       const spacing = step * camera.scale;
       const [zeroX, zeroY] = camera.toPixels([0, 0]);
-      const across = (zero: number, size: number): number[] =>
+      const linePositions = (zero: number, size: number): number[] =>
         Array.from(
           { length: Math.ceil(size / spacing) },
           (_, i) => (((zero % spacing) + spacing) % spacing) + i * spacing,
         );
-      const level = (y: number): string =>
+      const horizontal = (y: number): string =>
         pathThrough([
           [0, y],
           [width, y],
         ]);
-      const uprights = across(zeroX, width).map((x) =>
+      const verticals = linePositions(zeroX, width).map((x) =>
         pathThrough([
           [x, 0],
           [x, height],
         ]),
       );
-      setAttributes(lines, { d: [...uprights, ...across(zeroY, height).map(level)].join("") });
-      setAttributes(ground, { d: body.view === "top" ? null : level(zeroY) });
+      setAttributes(lines, { d: [...verticals, ...linePositions(zeroY, height).map(horizontal)].join("") });
+      setAttributes(ground, { d: body.view === "top" ? null : horizontal(zeroY) });
       label.textContent = `${body.view} view, grid ${Number(step.toPrecision(1))} ${body.rig.unit ?? ""}`.trim();
     },
   };

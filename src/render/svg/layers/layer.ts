@@ -13,7 +13,7 @@ export interface Scene {
   readonly place: (point: Vec3) => Vec2;
 }
 
-/** A layer appends its elements once, and `draw` moves them. */
+/** A layer appends its elements once, and `draw` moves them. It lasts until the rig's tree is edited. */
 export interface Layer {
   /** What it shows beyond the rig's nodes and bones. */
   readonly sources?: readonly AnyStream[];
@@ -22,6 +22,12 @@ export interface Layer {
 
 export const INK = "#2f4a80";
 export const ACCENT = "#e8590c";
+
+/** The CSS colour for red, green and blue from 0 to 1. */
+export function rgb(color: readonly number[]): string {
+  const channels = color.slice(0, 3).map((channel) => Math.round(255 * channel));
+  return `rgb(${channels.join(",")})`;
+}
 
 export function pathThrough(pixels: readonly Vec2[]): string {
   return `M${pixels.map(([x, y]) => `${round(x)},${round(y)}`).join("L")}`;

@@ -1,30 +1,34 @@
+import type { Mounts } from "../../../body/coverage.js";
 import type { Outline } from "../../../body/outline.js";
 import { groupBy } from "../../../math/group-by.js";
 import { boundsOf } from "../../../scene/bounds.js";
-import { appendSvg, setAttributes } from "../../dom/elements.js";
-import { INK, polygonPath, type Layer, type Scene } from "./layer.js";
+import { INK, polygonPath, type Scene } from "./layer.js";
+import type { Shape, ShapeSet } from "./shapes.js";
 
-const FAR = [118, 150, 205];
-const NEAR = [196, 217, 250];
+/** Red, green and blue, from 0 to 255. */
+const FAR_COLOR = [118, 150, 205];
+const NEAR_COLOR = [196, 217, 250];
 
-/** The body's parts in depth order, the farther ones darker. */
-export function outlineLayer({ svg, body, camera }: Scene): Layer {
-  const group = appendSvg(svg, "g", { class: "body", stroke: INK, "stroke-width": 2.5, "stroke-linejoin": "round" });
-  // Painting the fill over the stroke hides the edges inside a part, and where an outline folds across itself.
-  group.setAttribute("paint-order", "stroke");
-  const paths = partsOf(body.outline$.value).map(() => appendSvg(group, "path"));
+/** The body of some pieces of the rig, with a shape for each of its parts. The farther ones are darker. */
+export function outlineShapes({ body, camera }: Scene, mounts: Mounts): ShapeSet {
+  const shownBones = new Set(body.limbs.flatMap(({ name, mount }) => (mounts.has(mount) ? name : [])));
+  const shown = (): Outline[] => body.outline$.value.filter(({ bones }) => bones.some((name) => shownBones.has(name)));
   return {
+    name: "body",
+    stroke: { stroke: INK, "stroke-width": 2.5 },
     sources: [body.outline$],
-    draw() {
-      const parts = partsOf(body.outline$.value);
-      const far = parts[0]?.depth;
-      // Against the picture's size too, so that a nearly flat pose is not shaded as a deep one.
-      const range = Math.max(parts[parts.length - 1]?.depth - far, (0.1 * camera.height) / camera.scale);
-      parts.forEach(({ outlines, depth }, i) => {
-        const distance = (parts[parts.length - 1].depth - depth) / range;
-        const fill = `rgb(${NEAR.map((channel, c) => Math.round(channel + (FAR[c] - channel) * distance)).join(",")})`;
-        const polygons = outlines.map(({ points }) => polygonPath(camera, points));
-        setAttributes(paths[i], { d: polygons.join(""), fill });
+    edgePoints: () => shown().flatMap(({ points }) => points),
+    shapes() {
+      const parts = partsOf(shown());
+      if (parts.length === 0) return [];
+      const [farthest, nearest] = [parts[0].depth, parts[parts.length - 1].depth];
+      // The range is at least a tenth of the picture, so that a nearly flat pose is not shaded as a deep one.
+      const range = Math.max(nearest - farthest, (0.1 * camera.height) / camera.scale);
+      return parts.map(({ outlines, depth }): Shape => {
+        const share = (nearest - depth) / range;
+        const color = NEAR_COLOR.map((channel, i) => Math.round(channel + (FAR_COLOR[i] - channel) * share));
+        const d = outlines.map(({ points }) => polygonPath(camera, points)).join("");
+        return { depth, d, fill: `rgb(${color.join(",")})`, opacity: null };
       });
     },
   };

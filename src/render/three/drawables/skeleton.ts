@@ -1,11 +1,12 @@
 import { Mesh, MeshStandardMaterial } from "three";
+import type { Mounts } from "../../../body/coverage.js";
 import type { Rig } from "../../../rig/rig.js";
 import { boneOfCorner, skeletonMesh } from "../../../scene/skeleton-mesh.js";
 import { geometryOf, castingShadow, disposeMesh, uploadVertices, type Drawable } from "./drawable.js";
 
 /** Bones and points. They lie inside the body or the skin, so they are drawn over everything else. */
-export function skeletonDrawable(rig: Rig, size: number): Drawable {
-  const shown = skeletonMesh(rig.core.pose, size);
+export function skeletonDrawable(rig: Rig, size: number, mounts: Mounts): Drawable {
+  const shown = skeletonMesh(rig.core.pose, size, mounts);
   const object = castingShadow(
     new Mesh(
       geometryOf(shown, true),
@@ -18,7 +19,7 @@ export function skeletonDrawable(rig: Rig, size: number): Drawable {
     object,
     update() {
       // A bone's length can change where no node moves.
-      const { positions } = skeletonMesh(rig.core.pose, size);
+      const { positions } = skeletonMesh(rig.core.pose, size, mounts);
       if (positions.every((value, i) => value === shown.positions[i])) return false;
       shown.positions.set(positions);
       uploadVertices(object.geometry);

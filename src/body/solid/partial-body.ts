@@ -1,0 +1,38 @@
+// A solid body is one mesh for the whole rig. These cut out the flesh of some of its pieces.
+
+import type { Primitive } from "../../description/mesh-description.js";
+import type { Mounts } from "../coverage.js";
+import type { Body3d } from "./thick-bones-3d.js";
+
+/** The body's primitive with only the triangles of some pieces. It shares the body's vertex arrays, which are reused. */
+export function fleshOf(body: Body3d, mounts: Mounts): Primitive {
+  const [whole] = body.buffers().primitives;
+  if (body.limbs.every(({ mount }) => mounts.has(mount))) return whole;
+  const { indices, firstIndices } = body.solidIn(body.rig.core.pose).topology;
+  // There is one tube for each limb, in the same order.
+  const kept = body.limbs.flatMap(({ mount }, tube) =>
+    mounts.has(mount) ? [...indices.subarray(firstIndices[tube], firstIndices[tube + 1])] : [],
+  );
+  return { ...whole, indices: Uint32Array.from(kept) };
+}
+
+/** Drops the vertices of a body's primitive that no triangle uses. */
+export function withoutUnusedVertices(primitive: Primitive): Primitive {
+  const { positions, normals, joints, weights, indices } = primitive;
+  const count = positions.length / 3;
+  const used = [...new Set(indices)].sort((a, b) => a - b);
+  if (used.length === count) return primitive;
+  const places = new Map(used.map((vertex, place) => [vertex, place]));
+  const select = (numbers: Float32Array | Uint32Array): number[] => {
+    const width = numbers.length / count;
+    return used.flatMap((vertex) => [...numbers.subarray(width * vertex, width * (vertex + 1))]);
+  };
+  return {
+    ...primitive,
+    indices: indices!.map((vertex) => places.get(vertex)!),
+    positions: Float32Array.from(select(positions)),
+    normals: normals && Float32Array.from(select(normals)),
+    joints: joints && Uint32Array.from(select(joints)),
+    weights: weights && Float32Array.from(select(weights)),
+  };
+}
