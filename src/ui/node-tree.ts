@@ -1,6 +1,6 @@
 import type { Targets } from "../analysis/measure.js";
 import { count } from "../description/errors.js";
-import { FONT, html, keepingFocus } from "../render/dom/elements.js";
+import { FONT, html } from "../render/dom/elements.js";
 import { live, type Live } from "../render/dom/live.js";
 import type { RigNode } from "../rig/node.js";
 import type { Rig } from "../rig/rig.js";
@@ -56,7 +56,6 @@ export function nodeTree(rig: Rig, selection: Input<Targets>): Live<HTMLElement>
       "div",
       {
         role: "treeitem",
-        "aria-label": node.name,
         "aria-level": depth + 1,
         "aria-expanded": canFold ? String(!folded.has(node)) : null,
         style,
@@ -107,14 +106,12 @@ export function nodeTree(rig: Rig, selection: Input<Targets>): Live<HTMLElement>
   const render = (): void => {
     const words = search.value.toLowerCase().split(/\s+/).filter(Boolean);
     const entries = listEntries(rig, words, folded);
-    const hadFocus = list.contains(document.activeElement);
+    const focused = [...rows.keys()].find((node) => rows.get(node) === document.activeElement);
     rows = new Map(entries.slice(0, MAX_ROWS).map((entry) => [entry.node, createRow(entry, words.length > 0)]));
-    keepingFocus(list, () => {
-      list.replaceChildren(...rows.values());
-      highlightSelection();
-    });
+    list.replaceChildren(...rows.values());
+    highlightSelection();
     // If the focused node is gone, the keyboard should still work in the tree.
-    if (hadFocus && !list.contains(document.activeElement)) currentRow()?.focus({ preventScroll: true });
+    if (focused) (rows.get(focused) ?? currentRow())?.focus({ preventScroll: true });
     note.textContent =
       entries.length === 0
         ? "No node has that in its name."

@@ -8,7 +8,9 @@ import type { Body3d } from "./thick-bones-3d.js";
 export function fleshOf(body: Body3d, mounts: Mounts): Primitive {
   const [whole] = body.buffers().primitives;
   if (body.limbs.every(({ mount }) => mounts.has(mount))) return whole;
-  const { indices, firstIndices } = body.solidIn(body.rig.core.pose).topology;
+  const solid = body.solidIn(body.rig.core.pose);
+  solid.update();
+  const { indices, firstIndices } = solid.topology;
   // There is one tube for each limb, in the same order.
   const kept = body.limbs.flatMap(({ mount }, tube) =>
     mounts.has(mount) ? [...indices.subarray(firstIndices[tube], firstIndices[tube + 1])] : [],

@@ -8,6 +8,7 @@ import { live, type Live } from "../dom/live.js";
 import { drawRows, type RowPlotOptions } from "./plot-rows.js";
 import { scrubbablePlot } from "./scrubbable.js";
 import { slidingPlot } from "./sliding.js";
+import { subjectsOf } from "./subjects.js";
 
 /**
  * Plots the rows of an analysis, with a cursor at the rig's time. A drag on it moves that time, after calling
@@ -18,14 +19,14 @@ export function motionPlot(
   rows: readonly Row[],
   options: RowPlotOptions & { onScrub?: () => void } = {},
 ): Live<SVGSVGElement> {
-  const namesNow = (): string[] => [...rig.nodes, ...rig.bones, ...rig.controls].map(({ name }) => name);
-  const namesAtFirst = namesNow();
+  // Rows that were never about this rig, such as those of another take, always stay.
+  const wasInRig = subjectsOf(rig);
   const draw = (): ReturnType<typeof drawRows> => {
-    const removed = new Set(namesAtFirst);
-    for (const name of namesNow()) removed.delete(name);
-    // A row that measures between two things is named "A to B".
-    const isPresent = ({ name }: Row): boolean => ![name, ...name.split(" to ")].some((own) => removed.has(own));
-    return drawRows(removed.size > 0 ? rows.filter(isPresent) : rows, options);
+    const isInRig = subjectsOf(rig);
+    return drawRows(
+      rows.filter((row) => isInRig(row) || !wasInRig(row)),
+      options,
+    );
   };
   return scrubbablePlot(rig, draw, options.onScrub);
 }
@@ -48,6 +49,6 @@ export function liveMotionPlot(
   show([]);
   return live(
     element,
-    rows$.subscribe((rows) => show((element.rows = rows))),
+    rows$.subscribe((rows) => show((element.rows = rows.filter(subjectsOf(rig))))),
   );
 }

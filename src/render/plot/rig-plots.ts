@@ -10,6 +10,7 @@ import { live, type Live } from "../dom/live.js";
 import { drawPanels, type PlotOptions } from "./plot-trajectory.js";
 import { scrubbablePlot } from "./scrubbable.js";
 import { HEADROOM, slidingPlot } from "./sliding.js";
+import { subjectsOf } from "./subjects.js";
 
 /** Plots the last few seconds as the rig moves, redrawing at most once an animation frame. */
 export function livePlot(rig: Rig, options: PlotOptions & LiveTrajectoryOptions = {}): Live<HTMLElement> {
@@ -24,7 +25,10 @@ export function livePlot(rig: Rig, options: PlotOptions & LiveTrajectoryOptions 
   );
   // The empty plot checks the options now, and takes its room on the page before the first frame.
   draw([]);
-  return live(element, samples$.subscribe(draw));
+  return live(
+    element,
+    samples$.subscribe((samples) => draw(samples.filter(subjectsOf(rig)))),
+  );
 }
 
 /**
