@@ -1,12 +1,12 @@
 import { readFileSync } from "node:fs";
 import { PNG } from "pngjs";
-import { rolldown } from "rolldown";
 import { beforeAll, expect, test } from "vitest";
 import { sharedGround } from "../../src/scene/environment.ts";
 import { afterFrames, describeInBrowser, eventually } from "../support/browser.js";
 import { expectNear } from "../support/checks.js";
 import { project } from "../support/files.js";
 import { SKINNED_VIRCHOR } from "../support/texts.js";
+import { bundleForPage } from "./page-bundle.js";
 
 const FILES = {
   walker: readFileSync(project("examples/walker.bvh"), "utf8"),
@@ -17,22 +17,10 @@ const ACCENT = [0xe8, 0x59, 0x0c, 255];
 const GREEN = [0, 255, 0, 255];
 const CLEAR = [0, 0, 0, 0];
 
-/** The library and three.js as one script, which a page loads far faster than their hundreds of modules. */
-async function bundleLibrary() {
-  const entry = project("test/browser/entry.js");
-  const source = `
-    export * as lib from "../../src/index.ts";
-    export { view3d } from "../../src/three/index.ts";
-    export { BoxGeometry, Group, Mesh, MeshBasicMaterial } from "three";`;
-  const bundle = await rolldown({
-    input: entry,
-    external: /^node:/,
-    logLevel: "silent",
-    plugins: [{ resolveId: (id) => (id === entry ? id : null), load: (id) => (id === entry ? source : null) }],
-  });
-  const { output } = await bundle.generate({ format: "iife", name: "library", codeSplitting: false });
-  return `${output[0].code}; Object.assign(window, library);`;
-}
+const GLOBALS = `
+  export * as lib from "../../src/index.ts";
+  export { view3d } from "../../src/three/index.ts";
+  export { BoxGeometry, Group, Mesh, MeshBasicMaterial } from "three";`;
 
 /** Counts what the page draws and the buffers that it holds, and keeps the last picture for `gl.colorAt` to read. */
 function spyOnWebGl() {
@@ -95,7 +83,7 @@ test("the ground sinks under a model that hangs below 0, unless another stands o
 
 describeInBrowser("the 3D view", (open) => {
   let library;
-  beforeAll(async () => void (library = await bundleLibrary()));
+  beforeAll(async () => void (library = await bundleForPage(GLOBALS)));
 
   /** An empty page that has run `script`, with the library and the helpers above as globals. */
   async function pageWith(script, prepare = spyOnWebGl) {
