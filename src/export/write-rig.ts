@@ -12,8 +12,8 @@ import { snapshotOf } from "./snapshot.js";
 export interface WriteOptions {
   /**
    * From `thickBones` or `thickBones3d`. A `.rig.json` keeps its descriptors. An OBJ gets its mesh, and so does a GLB,
-   * where a solid body replaces the rig's own meshes. Where only some of a rig and those mounted on it have meshes, a GLB
-   * gets a body for the others by default; false leaves that out.
+   * where a solid body replaces the rig's own meshes. Where only some of a rig and those mounted on it have meshes,
+   * a GLB gets a body for the others by default; false leaves that out.
    */
   readonly body?: Body | Body3d | false;
   /** The rate for motion that has to be sampled. Default: the clip's own. */

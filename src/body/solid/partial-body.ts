@@ -4,7 +4,7 @@ import type { Primitive } from "../../description/mesh-description.js";
 import type { Mounts } from "../coverage.js";
 import type { Body3d } from "./thick-bones-3d.js";
 
-/** The body's primitive with only the triangles of some pieces. It shares the body's vertex arrays, which are reused. */
+/** The body's primitive with only the triangles of some pieces. It shares the body's vertex arrays. */
 export function fleshOf(body: Body3d, mounts: Mounts): Primitive {
   const [whole] = body.buffers().primitives;
   if (body.limbs.every(({ mount }) => mounts.has(mount))) return whole;

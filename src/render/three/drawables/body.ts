@@ -6,7 +6,7 @@ import { BODY_COLOR, linear } from "../../../description/mesh-description.js";
 import { castRay } from "../../../math/ray.js";
 import { castingShadow, disposeMesh, geometryOf, uploadVertices, type Drawable } from "./drawable.js";
 
-/** The solid body of some pieces of a rig. When it moves, only the runs of vertices that it has rewritten are sent to the GPU. */
+/** The solid body of some pieces of a rig. When it moves, only the rewritten vertices are sent to the GPU. */
 export function bodyDrawable(body: Body3d, mounts: Mounts): Drawable {
   let [whole] = body.buffers().primitives;
   let shown = fleshOf(body, mounts);
