@@ -6,20 +6,29 @@ import type { Rig } from "../../rig/rig.js";
 import { html } from "../dom/elements.js";
 import { live, type Live } from "../dom/live.js";
 import { drawRows, type RowPlotOptions } from "./plot-rows.js";
+import { scrubbablePlot } from "./scrubbable.js";
 import { slidingPlot } from "./sliding.js";
-import { timeCursor } from "./time-cursor.js";
+import { subjectsOf } from "./subjects.js";
 
 /**
  * Plots the rows of an analysis, with a cursor at the rig's time. A drag on it moves that time, after calling
- * `onScrub`.
+ * `onScrub`. A series is left out while its node, bone or control is removed from the rig.
  */
 export function motionPlot(
   rig: Rig,
   rows: readonly Row[],
   options: RowPlotOptions & { onScrub?: () => void } = {},
 ): Live<SVGSVGElement> {
-  const { svg, panels } = drawRows(rows, options);
-  return live(svg, timeCursor(svg, panels, rig, options.onScrub));
+  // Rows that were never about this rig, such as those of another take, always stay.
+  const wasInRig = subjectsOf(rig);
+  const draw = (): ReturnType<typeof drawRows> => {
+    const isInRig = subjectsOf(rig);
+    return drawRows(
+      rows.filter((row) => isInRig(row) || !wasInRig(row)),
+      options,
+    );
+  };
+  return scrubbablePlot(rig, draw, options.onScrub);
 }
 
 /** Plots the last few seconds of some quantities as the rig moves. `rows` are those that it shows. */
@@ -40,6 +49,6 @@ export function liveMotionPlot(
   show([]);
   return live(
     element,
-    rows$.subscribe((rows) => show((element.rows = rows))),
+    rows$.subscribe((rows) => show((element.rows = rows.filter(subjectsOf(rig))))),
   );
 }
