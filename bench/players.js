@@ -77,12 +77,13 @@ export function positionsSubscribed(rig) {
 export function bonesSubscribed(rig) {
   const out = new Float64Array(3 * rig.nodes.length);
   for (const bone of rig.bones) {
-    const [from, to] = [3 * bone.node.index, 3 * (bone.index + 1)];
+    const at = 3 * (bone.index + 1);
     bone.subscribe(({ head, tail }) => {
-      for (let axis = 0; axis < 3; axis++) {
-        out[from + axis] = head[axis];
-        out[to + axis] = tail[axis];
-      }
+      out[at] = tail[0];
+      out[at + 1] = tail[1];
+      out[at + 2] = tail[2];
+      // The tails are every joint but the root.
+      if (at === 3) for (let axis = 0; axis < 3; axis++) out[axis] = head[axis];
     });
   }
   return (time) => (rig.time.set(time), out);

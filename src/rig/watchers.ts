@@ -1,11 +1,11 @@
 // The link from a pose's stale flags to the streams that someone is subscribed to.
 
-import { sameBone, type BonePose } from "../math/bone-pose.js";
+import type { BonePose } from "../math/bone-pose.js";
 import { placesOfOnes } from "../math/flags.js";
-import { sameTransform, type Transform } from "../math/transform.js";
-import { samePoint, type Vec3 } from "../math/vector.js";
+import type { Transform } from "../math/transform.js";
+import type { Vec3 } from "../math/vector.js";
 import type { Animated } from "../runtime/animated.js";
-import { boneIn } from "../runtime/bone-pose.js";
+import { publishBones, publishPositions, publishWorlds, Watched } from "./frame-delivery.js";
 import { Freshness } from "../runtime/passes/local-to-world.js";
 import type { Pose } from "../runtime/pose.js";
 import type { StaleListener } from "../runtime/transform-cache.js";
@@ -22,12 +22,6 @@ interface Values {
 }
 
 type AnySignal = Signal<unknown>;
-
-/** Watched streams of one kind, each with the index of its node or bone. */
-interface Watched<T> {
-  readonly signals: Signal<T>[];
-  readonly indices: number[];
-}
 
 /** What a move of the time means for the watched streams. It is kept until they, the clip or the layers change. */
 interface FramePlan {
@@ -96,15 +90,20 @@ export class Watchers implements StaleListener, Publisher {
     if (!this.isOwed) return;
     this.isOwed = false;
     const { world, position, bone, local } = plan!.streams;
-    pose.cache.refreshMany(
-      plan!.needed,
-      plan!.needsAllAnimated,
-      world.signals.length > 0 ? Freshness.Whole : Freshness.Matrix,
-    );
-    // One loop for each kind, so that V8 can inline what it calls.
-    if (world.signals.length > 0) publishWorlds(pose, world);
-    if (position.signals.length > 0) publishPositions(pose, position);
-    if (bone.signals.length > 0) publishBones(pose, bone);
+    const { needed, needsAllAnimated } = plan!;
+    if (world.signals.length > 0) {
+      pose.cache.refreshMany(needed, needsAllAnimated, Freshness.Whole);
+      publishWorlds(pose, world);
+    }
+    // Each asks again, since a subscriber's batch may have left the matrices stale.
+    if (position.signals.length > 0) {
+      pose.cache.refreshMany(needed, needsAllAnimated, Freshness.Matrix);
+      publishPositions(pose, position);
+    }
+    if (bone.signals.length > 0) {
+      pose.cache.refreshMany(needed, needsAllAnimated, Freshness.Matrix);
+      publishBones(pose, bone);
+    }
     for (let i = 0; i < local.signals.length; i++) local.signals[i].publish();
   }
 
@@ -139,21 +138,19 @@ export class Watchers implements StaleListener, Publisher {
     const { animated } = this.pose.cache;
     const { parents } = this.pose.compiled;
     const isNeeded = new Uint8Array(parents.length + 1);
-    const none = <T>(): Watched<T> => ({ signals: [], indices: [] });
-    const streams: FramePlan["streams"] = { world: none(), position: none(), bone: none(), local: none() };
+    const moving: Record<keyof Values, { signal: AnySignal; index: number }[]> = { world: [], position: [], bone: [], local: [] };
     const inTree = [...this.watched].filter(([, { member }]) => member.isInTree);
     for (const [signal, { kind, member }] of inTree.sort(([, a], [, b]) => a.member.index - b.member.index)) {
       const nodes = this.nodesRead(kind, member.index);
       if (kind !== "local") for (const node of nodes) isNeeded[node] = 1;
       if (!nodes.some((node) => (kind === "local" ? animated.flags : animated.moved)[node] === 1)) continue;
-      (streams[kind] as Watched<unknown>).signals.push(signal);
-      streams[kind].indices.push(member.index);
+      moving[kind].push({ signal, index: member.index });
     }
     for (let node = parents.length - 1; node >= 0; node--) isNeeded[parents[node]] |= isNeeded[node];
     return {
       animated,
-      streams,
-      signals: Object.values<Watched<unknown>>(streams).flatMap(({ signals }) => signals),
+      streams: { world: new Watched(moving.world, 0), position: new Watched(moving.position, 3), bone: new Watched(moving.bone, 10), local: new Watched(moving.local, 0) },
+      signals: Object.values(moving).flatMap((own) => own.map(({ signal }) => signal)),
       needed: placesOfOnes(isNeeded.subarray(0, -1)),
       needsAllAnimated: animated.nodes.every((node) => isNeeded[node] === 1),
     };
@@ -163,40 +160,4 @@ export class Watchers implements StaleListener, Publisher {
 function invalidateEach(readers: readonly (AnySignal[] | undefined)[], node: number): void {
   const signals = node < readers.length ? readers[node] : undefined;
   if (signals !== undefined) for (let i = 0; i < signals.length; i++) signals[i].invalidate();
-}
-
-function publishWorlds(pose: Pose, { signals, indices }: Watched<Transform>): void {
-  for (let i = 0; i < signals.length; i++) {
-    const last = signals[i].outdated;
-    if (last === null) {
-      signals[i].publish();
-    } else {
-      const world = pose.world(indices[i]);
-      signals[i].deliver(world, world.position[0] === last.position[0] && sameTransform(last, world));
-    }
-  }
-}
-
-function publishPositions(pose: Pose, { signals, indices }: Watched<Vec3>): void {
-  for (let i = 0; i < signals.length; i++) {
-    const last = signals[i].outdated;
-    if (last === null) {
-      signals[i].publish();
-    } else {
-      const position = pose.position(indices[i]);
-      signals[i].deliver(position, samePoint(last, position));
-    }
-  }
-}
-
-function publishBones(pose: Pose, { signals, indices }: Watched<BonePose>): void {
-  for (let i = 0; i < signals.length; i++) {
-    const last = signals[i].outdated;
-    if (last === null) {
-      signals[i].publish();
-    } else {
-      const bone = boneIn(pose, indices[i]);
-      signals[i].deliver(bone, sameBone(last, bone));
-    }
-  }
 }

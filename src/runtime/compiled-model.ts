@@ -14,6 +14,9 @@ export interface CompiledModel {
   /** Each node's own placement, packed. */
   readonly rests: Float64Array;
   readonly steps: PackedSteps;
+  /** Three numbers a bone: its node, its joint, and its tail or -1; and then its vector. */
+  readonly boneNodes: Int32Array;
+  readonly boneVectors: Float64Array;
   /** For each control, the nodes that it moves, itself or through a mimic. */
   readonly nodesByControl: readonly (readonly number[])[];
   /** For each control, those that mimic it. */
@@ -25,7 +28,7 @@ export interface CompiledModel {
 export const compiledModel = /* @__PURE__ */ memoised(compile);
 
 function compile(model: Model): CompiledModel {
-  const { nodes, controls } = model;
+  const { nodes, bones, controls } = model;
   const [parents, subtreeEnds, everyNode] = [0, 1, 2].map(() => new Int32Array(nodes.length));
   const rests = new Float64Array(10 * nodes.length);
   const [nodesByControl, mimics] = [0, 1].map(() => controls.map((): number[] => []));
@@ -38,6 +41,13 @@ function compile(model: Model): CompiledModel {
     for (const { control } of steps) if (control !== null) nodesByControl[leaderOf(controls, control)].push(node);
     if (interpolator || limit) configured.push(node);
   });
+  const [boneNodes, boneVectors] = [new Int32Array(3 * bones.length), new Float64Array(3 * bones.length)];
+  bones.forEach(({ node, joint, tail, vector }, bone) => {
+    boneNodes[3 * bone] = node;
+    boneNodes[3 * bone + 1] = joint;
+    boneNodes[3 * bone + 2] = tail;
+    for (let axis = 0; axis < 3; axis++) boneVectors[3 * bone + axis] = vector[axis];
+  });
   controls.forEach(({ mimic }, control) => mimic && mimics[mimic.control].push(control));
-  return { parents, subtreeEnds, everyNode, rests, steps: packSteps(model), nodesByControl, mimics, configured };
+  return { parents, subtreeEnds, everyNode, rests, steps: packSteps(model), boneNodes, boneVectors, nodesByControl, mimics, configured };
 }

@@ -54,9 +54,10 @@ const NONE: readonly never[] = [];
  * Every walk uses its own stack, since chains may be far deeper than the call stack.
  */
 export class Signal<T> {
-  private current = undefined as T;
+  /** The value that it last had. Only its owner may read this; all others read `value`. */
+  current = undefined as T;
   /** The epoch in which `current` last changed; -1 until there is a value. */
-  private version = -1;
+  version = -1;
   /** What `current` was computed from. */
   private inputs: readonly unknown[] = NONE;
   private failure: { error: unknown } | null = null;
@@ -144,16 +145,20 @@ export class Signal<T> {
     else this.invalidate();
   }
 
-  /** Its last value if it waits only to be computed, so that its owner may `deliver`; else null. */
-  get outdated(): T | null {
-    return this.flags === (Flag.Watched | Flag.Dirty) && this.memos === null ? this.current : null;
+  /** Whether it waits for nothing but its value, so that its owner may call `keep` or `deliver` in place of `publish`. */
+  get onlyAwaitsValue(): boolean {
+    return this.flags === (Flag.Watched | Flag.Dirty) && this.memos === null;
   }
 
-  /** `publish` with the value already computed and compared, which halves the cost of a frame's many emissions. */
-  deliver(next: T, isSame: boolean): void {
+  /** Its owner has found that its value is the same. */
+  keep(): void {
     this.flags = Flag.Watched;
     this.computations++;
-    if (isSame) return;
+  }
+
+  /** Emits a new value that its owner has computed, at half the cost of `publish`. Returns that value's version. */
+  deliver(next: T): number {
+    this.keep();
     const version = (this.version = shared.epoch);
     this.current = next;
     for (let listener = this.firstListener; listener !== null; listener = listener.next) {
@@ -165,6 +170,7 @@ export class Signal<T> {
         throwLater(error);
       }
     }
+    return version;
   }
 
   private invalidateBelow(): void {
