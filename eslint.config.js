@@ -28,7 +28,7 @@ const layers = [
   { ragdoll: ["rxjs", "@dimforge/rapier3d-compat"] },
   { export: [] },
   { scene: ["rxjs"] },
-  { render: ["rxjs", "@observablehq/plot", "three(/addons/.*)?", "pngjs", "jpeg-js"] },
+  { render: ["rxjs"] },
   { ui: ["rxjs"], react: ["react"] },
   // These four hold only the entry points of their names, which re-export.
   { marks: [], plot: [], three: [], view: [] },
@@ -38,17 +38,24 @@ const layers = [
   { cli: ["node:.*", "commander"] },
 ];
 
+// Each way of drawing has its own library, which the others must not pull into a bundle.
+const renderers = { plot: ["@observablehq/plot"], three: ["three(/addons/.*)?"], raster: ["pngjs", "jpeg-js"] };
+
 const layerRules = layers.flatMap((row, rank) =>
-  Object.entries(row).map(([folder, packages]) => {
+  Object.entries(row).flatMap(([folder, packages]) => {
     const barred = layers
       .slice(rank)
       .flatMap(Object.keys)
       .filter((other) => other !== folder);
-    const patterns = [
-      { regex: `^(?!\\.|(${packages.join("|")})$)`, message: `${folder}/ may not use this package.` },
-      { regex: `^(\\.\\./)+(${barred.join("|")})/`, message: `${folder}/ may import only from the layers above it.` },
-    ];
-    return { files: [`src/${folder}/**/*.ts`], rules: { "no-restricted-imports": ["error", { patterns }] } };
+    const rule = (path, allowed) => {
+      const patterns = [
+        { regex: `^(?!\\.|(${allowed.join("|")})$)`, message: `${path}/ may not use this package.` },
+        { regex: `^(\\.\\./)+(${barred.join("|")})/`, message: `${folder}/ may import only from the layers above it.` },
+      ];
+      return { files: [`src/${path}/**/*.ts`], rules: { "no-restricted-imports": ["error", { patterns }] } };
+    };
+    const own = folder === "render" ? Object.entries(renderers) : [];
+    return [rule(folder, packages), ...own.map(([name, more]) => rule(`${folder}/${name}`, [...packages, ...more]))];
   }),
 );
 

@@ -5,12 +5,12 @@ import { placesOfOnes } from "../math/flags.js";
 import type { Transform } from "../math/transform.js";
 import type { Vec3 } from "../math/vector.js";
 import type { Animated } from "../runtime/animated.js";
-import { publishBones, publishPositions, publishWorlds, Watched } from "./frame-delivery.js";
 import { Freshness } from "../runtime/passes/local-to-world.js";
 import type { Pose } from "../runtime/pose.js";
 import type { StaleListener } from "../runtime/transform-cache.js";
-import { publishAtCommit, type Publisher } from "../stream/commit.js";
+import { publishAtCommit, shared, type Publisher } from "../stream/commit.js";
 import type { Signal } from "../stream/signal.js";
+import { publishBones, publishPositions, publishWorlds, FrameStreams } from "./frame-delivery.js";
 import type { Member } from "./member.js";
 
 /** What each kind of stream reads from the pose. */
@@ -26,9 +26,8 @@ type AnySignal = Signal<unknown>;
 /** What a move of the time means for the watched streams. It is kept until they, the clip or the layers change. */
 interface FramePlan {
   readonly animated: Animated;
-  /** The streams that follow the time, by kind and all together. */
-  readonly streams: { readonly [Kind in keyof Values]: Watched<Values[Kind]> };
-  readonly signals: readonly AnySignal[];
+  /** The streams that follow the time. */
+  readonly streams: { readonly [Kind in keyof Values]: FrameStreams<Values[Kind]> };
   /** The nodes whose worlds are watched, with all their ancestors, parents first. */
   readonly needed: Int32Array;
   readonly needsAllAnimated: boolean;
@@ -78,11 +77,14 @@ export class Watchers implements StaleListener, Publisher {
   animationIsStale(): void {
     if (this.watched.size === 0) return;
     if (this.plan?.animated !== this.pose.cache.animated) this.dropPlan();
-    const { signals } = (this.plan ??= this.planFrame());
+    const { streams } = (this.plan ??= this.planFrame());
     // It goes before the streams that derive from these, which then find them computed.
     if (!this.isOwed) publishAtCommit(this);
     this.isOwed = true;
-    for (let i = 0; i < signals.length; i++) signals[i].invalidateForOwner();
+    streams.world.invalidate();
+    streams.position.invalidate();
+    streams.bone.invalidate();
+    streams.local.invalidate();
   }
 
   publish(): void {
@@ -90,20 +92,12 @@ export class Watchers implements StaleListener, Publisher {
     if (!this.isOwed) return;
     this.isOwed = false;
     const { world, position, bone, local } = plan!.streams;
-    const { needed, needsAllAnimated } = plan!;
-    if (world.signals.length > 0) {
-      pose.cache.refreshMany(needed, needsAllAnimated, Freshness.Whole);
-      publishWorlds(pose, world);
-    }
-    // Each asks again, since a subscriber's batch may have left the matrices stale.
-    if (position.signals.length > 0) {
-      pose.cache.refreshMany(needed, needsAllAnimated, Freshness.Matrix);
-      publishPositions(pose, position);
-    }
-    if (bone.signals.length > 0) {
-      pose.cache.refreshMany(needed, needsAllAnimated, Freshness.Matrix);
-      publishBones(pose, bone);
-    }
+    const wanted = world.signals.length > 0 ? Freshness.Whole : Freshness.Matrix;
+    const { epoch } = shared;
+    pose.cache.refreshMany(plan!.needed, plan!.needsAllAnimated, wanted);
+    if (world.signals.length > 0) publishWorlds(pose, world);
+    if (position.signals.length > 0) publishPositions(pose, position);
+    if (bone.signals.length > 0) publishBones(pose, bone, epoch);
     for (let i = 0; i < local.signals.length; i++) local.signals[i].publish();
   }
 
@@ -129,7 +123,10 @@ export class Watchers implements StaleListener, Publisher {
 
   /** What it still owes goes to the commit's queue. */
   private dropPlan(): void {
-    if (this.isOwed) for (const signal of this.plan!.signals) publishAtCommit(signal);
+    for (const streams of Object.values<FrameStreams<unknown>>(this.plan?.streams ?? {})) {
+      streams.close();
+      if (this.isOwed) streams.signals.forEach(publishAtCommit);
+    }
     this.isOwed = false;
     this.plan = null;
   }
@@ -138,7 +135,12 @@ export class Watchers implements StaleListener, Publisher {
     const { animated } = this.pose.cache;
     const { parents } = this.pose.compiled;
     const isNeeded = new Uint8Array(parents.length + 1);
-    const moving: Record<keyof Values, { signal: AnySignal; index: number }[]> = { world: [], position: [], bone: [], local: [] };
+    const moving: Record<keyof Values, { signal: AnySignal; index: number }[]> = {
+      world: [],
+      position: [],
+      bone: [],
+      local: [],
+    };
     const inTree = [...this.watched].filter(([, { member }]) => member.isInTree);
     for (const [signal, { kind, member }] of inTree.sort(([, a], [, b]) => a.member.index - b.member.index)) {
       const nodes = this.nodesRead(kind, member.index);
@@ -149,8 +151,12 @@ export class Watchers implements StaleListener, Publisher {
     for (let node = parents.length - 1; node >= 0; node--) isNeeded[parents[node]] |= isNeeded[node];
     return {
       animated,
-      streams: { world: new Watched(moving.world, 0), position: new Watched(moving.position, 3), bone: new Watched(moving.bone, 10), local: new Watched(moving.local, 0) },
-      signals: Object.values(moving).flatMap((own) => own.map(({ signal }) => signal)),
+      streams: {
+        world: new FrameStreams(moving.world),
+        position: new FrameStreams(moving.position),
+        bone: new FrameStreams(moving.bone),
+        local: new FrameStreams(moving.local),
+      },
       needed: placesOfOnes(isNeeded.subarray(0, -1)),
       needsAllAnimated: animated.nodes.every((node) => isNeeded[node] === 1),
     };

@@ -14,9 +14,8 @@ export interface CompiledModel {
   /** Each node's own placement, packed. */
   readonly rests: Float64Array;
   readonly steps: PackedSteps;
-  /** Three numbers a bone: its node, its joint, and its tail or -1; and then its vector. */
-  readonly boneNodes: Int32Array;
-  readonly boneVectors: Float64Array;
+  /** Three numbers a bone: its joint, its tail or -1, and 1 if it has a direction at rest. */
+  readonly boneEnds: Int32Array;
   /** For each control, the nodes that it moves, itself or through a mimic. */
   readonly nodesByControl: readonly (readonly number[])[];
   /** For each control, those that mimic it. */
@@ -41,13 +40,22 @@ function compile(model: Model): CompiledModel {
     for (const { control } of steps) if (control !== null) nodesByControl[leaderOf(controls, control)].push(node);
     if (interpolator || limit) configured.push(node);
   });
-  const [boneNodes, boneVectors] = [new Int32Array(3 * bones.length), new Float64Array(3 * bones.length)];
-  bones.forEach(({ node, joint, tail, vector }, bone) => {
-    boneNodes[3 * bone] = node;
-    boneNodes[3 * bone + 1] = joint;
-    boneNodes[3 * bone + 2] = tail;
-    for (let axis = 0; axis < 3; axis++) boneVectors[3 * bone + axis] = vector[axis];
+  const boneEnds = new Int32Array(3 * bones.length);
+  bones.forEach(({ joint, tail, vector }, bone) => {
+    boneEnds[3 * bone] = joint;
+    boneEnds[3 * bone + 1] = tail;
+    boneEnds[3 * bone + 2] = Number(vector.some(Boolean));
   });
   controls.forEach(({ mimic }, control) => mimic && mimics[mimic.control].push(control));
-  return { parents, subtreeEnds, everyNode, rests, steps: packSteps(model), boneNodes, boneVectors, nodesByControl, mimics, configured };
+  return {
+    parents,
+    subtreeEnds,
+    everyNode,
+    rests,
+    steps: packSteps(model),
+    boneEnds,
+    nodesByControl,
+    mimics,
+    configured,
+  };
 }

@@ -5,6 +5,7 @@ import {
   contacts,
   createHistory,
   createRig,
+  fitBody,
   input,
   liveTrajectory,
   parseRig,
@@ -343,6 +344,7 @@ describe("mounting", () => {
       if (hasFlesh) expect(body.bone(name).value).toEqual(thickBones3d(guest).bone(name).value);
       else expect(body.capsule(name).value).toBe(null);
     }
+    expect(() => fitBody(rig)).toThrow(/no skin on its bones/);
   });
 });
 

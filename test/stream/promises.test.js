@@ -320,6 +320,15 @@ describe("safe to re-enter", () => {
     expect(emitted.map((values) => values.length)).toEqual([2, 2]);
   });
 
+  test("a stream that one subscriber has read still emits, after another has looked ahead in a batch", () => {
+    const arm = createArm({ clips: [swing] });
+    arm.node("upper").subscribe(() => arm.node("hand").value);
+    arm.node("fore").subscribe(() => arm.time.value === 1 && batch(() => (arm.time.set(2), arm.time.set(1))));
+    const hands = record(arm.node("hand"));
+    arm.time.set(1);
+    expect(hands).toHaveLength(2);
+  });
+
   test("a loop that settles is fine, and one that never does ends in a clear error", () => {
     const x = input(0);
     x.subscribe((value) => value !== 0 && value !== 50 && x.set(value + 1));

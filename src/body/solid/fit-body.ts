@@ -132,8 +132,10 @@ function edgesByLimb({ model, limbs }: Armature, skins: readonly RestingSkin[]):
   const carried = model.nodes.map((): Limb[] => []);
   for (const limb of limbs) carried[model.bones[limb.bone].node].push(limb);
   const ending = new Map(limbs.map((limb) => [model.bones[limb.bone].tail, limb]));
-  model.nodes.forEach(({ parent }, node) => {
-    if (carried[node].length === 0) carried[node] = ending.has(node) ? [ending.get(node)!] : (carried[parent] ?? []);
+  model.nodes.forEach(({ parent, isMount }, node) => {
+    // A hand is not fitted to the skin that it holds.
+    if (carried[node].length === 0 && !isMount)
+      carried[node] = ending.has(node) ? [ending.get(node)!] : (carried[parent] ?? []);
   });
   const edges = new Map<Limb, [Vec3, Vec3][]>();
   for (const { source, nodes, positions } of skins) {

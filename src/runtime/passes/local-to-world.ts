@@ -71,17 +71,6 @@ export function unpackPosition({ matrices }: Transforms, node: number): Vec3 {
   return [matrices[at + 12] + 0, matrices[at + 13] + 0, matrices[at + 14] + 0];
 }
 
-/** Packs the origins of some nodes, three numbers each. `isNew` gets 1 for each that differs from what `out` held. */
-// prettier-ignore
-export function packPositions({ matrices }: Transforms, nodes: Int32Array, out: Float64Array, isNew: Uint8Array): void {
-  for (let i = 0; i < nodes.length; i++) {
-    const at = 16 * (nodes[i] & 0xffffff), o = 3 * (i & 0xffffff);
-    const x = matrices[at + 12] + 0, y = matrices[at + 13] + 0, z = matrices[at + 14] + 0;
-    isNew[i] = out[o] === x && out[o + 1] === y && out[o + 2] === z ? 0 : 1;
-    out[o] = x; out[o + 1] = y; out[o + 2] = z;
-  }
-}
-
 /** Computes the stale world matrices among `nodes[from]` to `nodes[to - 1]`, parents first. Returns how many. */
 // prettier-ignore
 export function composeMatrices(transforms: Transforms, nodes: Int32Array, from: number, to: number): number {
