@@ -62,18 +62,18 @@ export class ClipSampler {
     if (!track) return rest;
     const weights = new Float64Array(rest.length);
     const sample = this.clip.clocks[track.clock].interpolation === "cubic" ? sampleCubic : sampleLinear;
-    sample(track.values, rest.length, this.cursors[track.clock], weights, 0);
+    sample(track.values, 0, rest.length, this.cursors[track.clock], weights, 0);
     return [...weights];
   }
 }
 
 function sampleGroup(group: TrackGroup, cursor: KeyCursor, from: number, to: number, out: Float64Array): void {
-  const { offset, isCubic, nodes, values } = group;
+  const { offset, isCubic, nodes, values, starts } = group;
   if (offset === 3 && !isCubic) return sampleRotations(group, cursor, from, to, out);
   for (let track = from; track < to; track++) {
     const at = nodes[track] * 10 + offset;
-    if (!isCubic) sampleLinear(values[track], 3, cursor, out, at);
-    else sampleCubic(values[track], offset === 3 ? 4 : 3, cursor, out, at);
+    if (!isCubic) sampleLinear(values[track], starts[track], 3, cursor, out, at);
+    else sampleCubic(values[track], starts[track], offset === 3 ? 4 : 3, cursor, out, at);
     if (offset === 3) normaliseAt(out, at);
   }
 }
@@ -85,14 +85,13 @@ function normaliseAt(out: Float64Array, at: number): void {
 }
 
 // prettier-ignore
-function sampleRotations({ nodes, values }: TrackGroup, cursor: KeyCursor, from: number, to: number, out: Float64Array): void {
+function sampleRotations({ nodes, values, starts }: TrackGroup, cursor: KeyCursor, from: number, to: number, out: Float64Array): void {
   const { key, fraction } = cursor, s = cursor.series();
   const f0 = s[0], f1 = s[1], f2 = s[2], f3 = s[3], f4 = s[4], f5 = s[5];
   const t0 = s[6], t1 = s[7], t2 = s[8], t3 = s[9], t4 = s[10], t5 = s[11];
-  const a = (key * 4) | 0;
-  const b = fraction === 0 ? a : (a + 4) | 0;
+  const first = (key * 4) | 0, step = fraction === 0 ? 0 : 4;
   for (let track = from; track < to; track++) {
-    const keys = values[track];
+    const keys = values[track], a = (starts[track] + first) | 0, b = (a + step) | 0;
     const ax = keys[a], ay = keys[(a + 1) | 0], az = keys[(a + 2) | 0], aw = keys[(a + 3) | 0];
     const bx = keys[b], by = keys[(b + 1) | 0], bz = keys[(b + 2) | 0], bw = keys[(b + 3) | 0];
     let fromWeight = 1, toWeight = 0;
@@ -119,9 +118,16 @@ function sampleRotations({ nodes, values }: TrackGroup, cursor: KeyCursor, from:
 }
 
 /** Straight from key to key, or not at all where the cursor steps. */
-function sampleLinear(keys: Float64Array, width: number, cursor: KeyCursor, out: Float64Array, at: number): void {
+function sampleLinear(
+  keys: Float64Array,
+  start: number,
+  width: number,
+  cursor: KeyCursor,
+  out: Float64Array,
+  at: number,
+): void {
   const { key, fraction } = cursor;
-  const a = key * width;
+  const a = start + key * width;
   const b = fraction === 0 ? a : a + width;
   for (let i = 0; i < width; i++) out[at + i] = keys[a + i] + (keys[b + i] - keys[a + i]) * fraction;
 }
@@ -129,9 +135,16 @@ function sampleLinear(keys: Float64Array, width: number, cursor: KeyCursor, out:
 /**
  * glTF's cubic Hermite spline: each key is an in-tangent, a value and an out-tangent, with tangents in units a second.
  */
-function sampleCubic(keys: Float64Array, width: number, cursor: KeyCursor, out: Float64Array, at: number): void {
+function sampleCubic(
+  keys: Float64Array,
+  start: number,
+  width: number,
+  cursor: KeyCursor,
+  out: Float64Array,
+  at: number,
+): void {
   const { key, fraction: t, span } = cursor;
-  const a = (3 * key + 1) * width;
+  const a = start + (3 * key + 1) * width;
   const b = t === 0 ? a : a + 3 * width;
   const toward = t * t * (3 - 2 * t);
   const leaving = span * t * (1 - t) * (1 - t);

@@ -13,7 +13,10 @@ export interface TrackGroup {
   readonly offset: number;
   readonly isCubic: boolean;
   readonly nodes: Int32Array;
+  /** For each track, the array that holds its keys, and where in that they start. */
   readonly values: readonly Float64Array[];
+  readonly starts: Int32Array;
+  readonly keyCount: number;
   /** The first this many tracks change with the time. The rest hold one value. */
   readonly varying: number;
 }
@@ -32,6 +35,8 @@ export interface GroupedClip {
   readonly weights: ReadonlyMap<number, { readonly clock: number; readonly values: Float64Array }>;
 }
 
+/** In numbers. */
+const SHORT_TRACK = 64;
 const OFFSETS = [0, 3, 7];
 const NO_CLIP = /* @__PURE__ */ group([]);
 const grouped = /* @__PURE__ */ memoised(({ tracks }: ClipModel) => group(tracks));
@@ -81,9 +86,20 @@ function groupOf(tracks: readonly TrackModel[], clock: number, offset: number): 
     offset,
     isCubic: tracks[0].interpolation === "cubic",
     nodes: new Int32Array(sorted.map(({ node }) => node)),
-    values: sorted.map(({ values }) => values),
+    ...keysOf(sorted),
+    keyCount: tracks[0].times.length,
     varying: varying.length,
   };
+}
+
+/** Short tracks are copied into one array, since fetching each from a place of its own would cost more than sampling it. */
+function keysOf(tracks: readonly TrackModel[]): Pick<TrackGroup, "values" | "starts"> {
+  const { length } = tracks[0].values;
+  const starts = new Int32Array(tracks.length);
+  if (length > SHORT_TRACK) return { values: tracks.map(({ values }) => values), starts };
+  const all = new Float64Array(length * tracks.length);
+  tracks.forEach(({ values }, track) => all.set(values, (starts[track] = track * length)));
+  return { values: tracks.map(() => all), starts };
 }
 
 function holdsStill({ times, values, interpolation }: TrackModel): boolean {

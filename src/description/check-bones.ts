@@ -41,12 +41,24 @@ export function checkBones(
 
 /** One bone for each parent and child, for a format that has none of its own. */
 export function bonesBetween(nodes: readonly NodeModel[]): BoneModel[] {
-  const tails = [...nodes.keys()].filter((i) => nodes[i].parent >= 0);
-  const names = distinctNames(tails.map((tail) => `${nodes[nodes[tail].parent].name}/${nodes[tail].name}`));
-  const endingAt = new Map(tails.map((tail, bone) => [tail, bone]));
-  return tails.map((tail, i) => {
-    const { parent: node, rest } = nodes[tail];
-    const parent = endingAt.get(node) ?? -1;
-    return { name: names[i], parent, node, joint: node, tail, vector: rest.position, color: null, width: null };
+  const bones: BoneModel[] = [];
+  const endingAt = new Int32Array(nodes.length).fill(-1);
+  nodes.forEach(({ name, parent: node, rest }, tail) => {
+    if (node < 0) return;
+    endingAt[tail] = bones.length;
+    const own = `${nodes[node].name}/${name}`;
+    bones.push({
+      name: own,
+      parent: endingAt[node],
+      node,
+      joint: node,
+      tail,
+      vector: rest.position,
+      color: null,
+      width: null,
+    });
   });
+  // Two can only get the same name if a node has a slash in its own, as in a/b + c and a + b/c.
+  if (!nodes.some(({ name }) => name.includes("/"))) return bones;
+  return distinctNames(bones.map(({ name }) => name)).map((name, bone) => ({ ...bones[bone], name }));
 }

@@ -49,9 +49,10 @@ export function checkClip(
   const timesOf = (own: ArrayLike<number> | undefined, what: string): Float64Array => {
     const given = own ?? description.times;
     if (checked.get(given) === "times") return given as Float64Array;
-    return checkedTimes.set(given, checkedTimes.get(given) ?? checkTimes(given, what)).get(given)!;
+    if (!checkedTimes.has(given)) checkedTimes.set(given, checkTimes(given, what));
+    return checkedTimes.get(given)!;
   };
-  const driven = new Set<number>();
+  const isDriven = new Uint8Array(TRACKED.length * nodes.length);
   const tracks = checkList(description.tracks ?? [], `the tracks of ${clip}`).map((track): TrackModel => {
     checkFields(track, ["node", "property", "times", "values", "interpolation"], `a track of ${clip}`);
     const node = nodeIndex.get(track.node);
@@ -59,8 +60,8 @@ export function checkClip(
     const property = checkChoice(track.property, TRACKED, `a track's property in ${clip}`);
     const what = `the ${property} of ${show(track.node)} in ${clip}`;
     const target = TRACKED.length * node + TRACKED.indexOf(property);
-    if (driven.has(target)) throw new RigError(`${what} has two tracks`);
-    driven.add(target);
+    if (isDriven[target] === 1) throw new RigError(`${what} has two tracks`);
+    isDriven[target] = 1;
     const times = timesOf(track.times, what);
     const interpolation = checkChoice(
       track.interpolation ?? "linear",
@@ -86,10 +87,12 @@ export function checkClip(
         : finiteNumbers(curve.values, `a value of ${what}`),
     });
   }
-  const ends = [...tracks, ...moves.values()].flatMap((own) =>
-    "times" in own ? own.times.at(-1)! : own.map((move) => move.start + move.duration),
-  );
-  const duration = ends.reduce((latest, end) => Math.max(latest, end), 0);
+  let duration = 0;
+  for (const { times } of tracks) duration = Math.max(duration, times[times.length - 1]);
+  for (const own of moves.values()) {
+    for (const end of "times" in own ? [own.times.at(-1)!] : own.map((move) => move.start + move.duration))
+      duration = Math.max(duration, end);
+  }
   return {
     name,
     tracks,

@@ -76,12 +76,15 @@ function checkControl(control: ControlDescription, place: number): ControlModel 
   };
 }
 
+const NO_STEPS: readonly StepModel[] = [];
+
 export function checkSteps(
   steps: readonly StepDescription[] | undefined,
   controls: ControlIndex,
   owner: string,
 ): readonly StepModel[] {
-  return checkList(steps ?? [], `the steps of ${owner}`).map((step, i) => {
+  if (steps == null) return NO_STEPS;
+  return checkList(steps, `the steps of ${owner}`).map((step, i) => {
     const what = `step ${i + 1} of ${owner}`;
     const { control, amount } = checkFields(step, ["type", "axis", "control", "amount"], what);
     const type = checkChoice(step.type, STEP_TYPES, `the type of ${what}`);

@@ -35,6 +35,7 @@ const NODE_FIELDS = [
 ];
 const APPEARANCE_FIELDS = ["point", "mesh", "skin", "weights", "textureSteps", "tint", "pointingVector"];
 const ALL_FIELDS = [...NODE_FIELDS, ...APPEARANCE_FIELDS];
+const NO_WEIGHTS: readonly number[] = [];
 export const CHANNELS = ["red", "green", "blue"] as const;
 
 export function checkNodes(
@@ -98,8 +99,8 @@ function checkMarker(point: NodeDescription["point"], what: string): NodeModel["
 }
 
 /** A node whose mesh could not be read may still have weights. */
-function checkWeights(weights: ArrayLike<number> | undefined, targets: number, owner: string): number[] {
-  if (weights === undefined) return new Array<number>(targets).fill(0);
+function checkWeights(weights: ArrayLike<number> | undefined, targets: number, owner: string): readonly number[] {
+  if (weights === undefined) return targets === 0 ? NO_WEIGHTS : new Array<number>(targets).fill(0);
   return checkNumbers(weights, [targets || (weights?.length ?? 0)], `the weights of ${owner}`);
 }
 

@@ -23,8 +23,7 @@ export function treeOrder<T extends Linked>(
   const fail = ({ line }: T, cause: string): RigError => new RigError(cause, { file, line });
   const byName = new Map<string, number>();
   declared.forEach((item, i) => {
-    if (byName.has(item.name)) throw fail(item, `two ${kind}s are named ${show(item.name)}`);
-    byName.set(item.name, i);
+    if (byName.set(item.name, i).size === i) throw fail(item, `two ${kind}s are named ${show(item.name)}`);
   });
   const parents = declared.map((item) => {
     if (item.parent == null) return -1;
@@ -42,13 +41,12 @@ export function treeOrder<T extends Linked>(
     return previous;
   });
   const items: TreeOrder<T>["items"] = [];
-  const index = new Map<string, number>();
   const sortedAt = new Int32Array(declared.length).fill(-1);
   for (const stack = [-1]; stack.length > 0;) {
     const i = stack.pop()!;
     for (let child = lastChild[i + 1]; child >= 0; child = previousSibling[child]) stack.push(child);
     if (i < 0) continue;
-    index.set(declared[i].name, (sortedAt[i] = items.length));
+    sortedAt[i] = items.length;
     const parent = parents[i] < 0 ? -1 : sortedAt[parents[i]];
     items.push({ item: declared[i], declaredAt: i, parent, subtreeEnd: items.length + 1 });
   }
@@ -61,7 +59,9 @@ export function treeOrder<T extends Linked>(
   for (const { parent, subtreeEnd } of items.toReversed()) {
     if (parent >= 0) items[parent].subtreeEnd = Math.max(items[parent].subtreeEnd, subtreeEnd);
   }
-  return { items, index };
+  // The table of names is renumbered, since filling a second one is among the slowest steps for a large rig.
+  declared.forEach(({ name }, i) => sortedAt[i] !== i && byName.set(name, sortedAt[i]));
+  return { items, index: byName };
 }
 
 function circleAbove(start: number, parents: readonly number[]): number[] {

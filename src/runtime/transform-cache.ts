@@ -7,6 +7,7 @@ import {
   composeSheared,
   Freshness,
   markSheared,
+  setFreshness,
   type Transforms,
 } from "./passes/local-to-world.js";
 import type { Pipeline, Workspace } from "./pipeline.js";
@@ -98,11 +99,10 @@ export class TransformCache {
 
   markAnimated(): void {
     const { roots } = this.animated;
-    const { freshness } = this.transforms;
     this.frame++;
     this.isFrameUnread = true;
     for (let i = 0; i < roots.length; i++) {
-      for (let node = roots[i], end = this.widenStaleRange(node); node < end; node++) freshness[node] = Freshness.Stale;
+      setFreshness(this.transforms, Freshness.Stale, roots[i], this.widenStaleRange(roots[i]));
     }
     this.listener?.animationIsStale();
   }
@@ -155,7 +155,7 @@ export class TransformCache {
     // Where little moves, copying every matrix out would cost more than the plain loops do.
     if (4 * animated.movedCount < this.due.length || !this.kernel.play(animated, wanted === Freshness.Whole))
       return false;
-    this.transforms.freshness.fill(wanted, 0, this.due.length);
+    setFreshness(this.transforms, wanted, 0, this.due.length);
     work.locals += animated.nodes.length;
     work.worlds += animated.movedCount;
     this.staleFrom = this.due.length;

@@ -38,13 +38,13 @@ function layOut(clip: GroupedClip): ClipLayout | null {
   const lanes = groups.map(lanesOf);
   const allocation = allocate([
     GROUP_BYTES * groups.length,
-    ...groups.flatMap((group, i) => [4 * lanes[i].length, 8 * lanes[i].length * keyCountOf(group)]),
+    ...groups.flatMap((group, i) => [4 * lanes[i].length, 8 * lanes[i].length * group.keyCount]),
   ]);
   if (!allocation) return null;
   const { u32, f64 } = allocation.kernel;
   const [records, ...tables] = allocation.addresses;
   groups.forEach((group, i) => {
-    const [{ offset, nodes, values }, [targets, keys]] = [group, tables.slice(2 * i, 2 * i + 2)];
+    const [{ offset, nodes, values, starts }, [targets, keys]] = [group, tables.slice(2 * i, 2 * i + 2)];
     const turns = offset === 3;
     const targeted = turns ? lanes[i].filter(({ part }) => part === 0) : lanes[i];
     u32.set([Number(turns), targeted.length, targets, keys], ((records + GROUP_BYTES * i) >> 2) + 3);
@@ -52,8 +52,8 @@ function layOut(clip: GroupedClip): ClipLayout | null {
       targeted.map(({ track, part }) => PLACEMENT_BYTES * nodes[track] + 8 * (offset + part)),
       targets >> 2,
     );
-    for (let key = 0, at = keys >> 3, count = keyCountOf(group); key < count; key++) {
-      for (const { track, part } of lanes[i]) f64[at++] = values[track][key * (turns ? 4 : 3) + part];
+    for (let key = 0, at = keys >> 3; key < group.keyCount; key++) {
+      for (const { track, part } of lanes[i]) f64[at++] = values[track][starts[track] + key * (turns ? 4 : 3) + part];
     }
   });
   const { kernel, generation, addresses } = allocation;
@@ -67,8 +67,4 @@ function lanesOf({ offset, varying }: TrackGroup): { track: number; part: number
     track: Math.min(varying - 1, 2 * (i >> 3) + (i & 1)),
     part: (i >> 1) & 3,
   }));
-}
-
-function keyCountOf({ offset, values }: TrackGroup): number {
-  return values[0].length / (offset === 3 ? 4 : 3);
 }

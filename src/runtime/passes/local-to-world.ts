@@ -34,6 +34,8 @@ export interface Transforms {
   readonly orientations: Float64Array;
   /** A `Freshness` for each node. */
   readonly freshness: Uint8Array;
+  /** The same bytes, four at a time. */
+  readonly freshnessWords: Int32Array;
 }
 
 export function createTransforms(parents: Int32Array): Transforms {
@@ -41,13 +43,28 @@ export function createTransforms(parents: Int32Array): Transforms {
   const matrices = new Float64Array((count + 1) * 16);
   for (let node = 0; node < count; node++) matrices[node * 16 + 15] = 1;
   for (let i = 0; i < 16; i += 5) matrices[count * 16 + i] = 1;
+  const freshnessWords = new Int32Array((count >> 2) + 1);
   return {
     parents,
     placements: new Float64Array(count * 10),
     matrices,
     orientations: new Float64Array((count + 1) * 8).fill(1, count * 8 + 3),
-    freshness: new Uint8Array(count + 1).fill(Freshness.Whole, count),
+    freshness: new Uint8Array(freshnessWords.buffer, 0, count + 1).fill(Freshness.Whole, count),
+    freshnessWords,
   };
+}
+
+/** As `fill` would, which costs more to call than this takes for a whole skeleton. */
+export function setFreshness(
+  { freshness, freshnessWords }: Transforms,
+  value: Freshness,
+  from: number,
+  to: number,
+): void {
+  let node = from;
+  for (; node < to && (node & 3) !== 0; node++) freshness[node] = value;
+  for (const word = Math.imul(value, 0x01010101); node + 4 <= to; node += 4) freshnessWords[node >> 2] = word;
+  for (; node < to; node++) freshness[node] = value;
 }
 
 // prettier-ignore

@@ -40,11 +40,18 @@ function sampleNumbers(target: usize, end: usize, a: usize, b: usize, fraction: 
 /** Slerp's series, with both keys' terms side by side. In registers, V8 would work them out again for each track. */
 function storeTerms(fraction: f64): void {
   const first = f64x2(1 - fraction, fraction), square = mul(first, first); // prettier-ignore
-  let term = first;
-  for (let i = 1; i <= 6; i++) {
-    v128.store(TERMS + 16 * (i - 1), term);
-    term = mul(mul(term, sub(square, f64x2.splat(i * i))), f64x2.splat(1 / ((i * (2 * i + 1)) as f64)));
-  }
+  v128.store(TERMS, first);
+  let term = inline.always(storeTerm(first, square, 1));
+  term = inline.always(storeTerm(term, square, 2));
+  term = inline.always(storeTerm(term, square, 3));
+  term = inline.always(storeTerm(term, square, 4));
+  inline.always(storeTerm(term, square, 5));
+}
+
+function storeTerm(previous: v128, square: v128, i: i32): v128 {
+  const term = mul(mul(previous, sub(square, f64x2.splat(i * i))), f64x2.splat(1 / ((i * (2 * i + 1)) as f64)));
+  v128.store(TERMS + 16 * i, term);
+  return term;
 }
 
 // prettier-ignore
