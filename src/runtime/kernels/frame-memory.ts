@@ -7,7 +7,7 @@ import { FIRST_ADDRESS, lazyKernel, type Kernel } from "./kernel.js";
 /** What assembly/frame.ts exports. Every argument is an address. */
 interface FrameExports {
   sample(groups: number, groupsEnd: number, placements: number): void;
-  composeMatrices(links: number, linksEnd: number, bases: number): void;
+  composeMatrices(links: number, linksEnd: number, turned: number, turnedEnd: number, bases: number): void;
   composeOrientations(links: number, linksEnd: number): void;
 }
 

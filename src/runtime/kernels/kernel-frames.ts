@@ -1,6 +1,7 @@
 // Runs the pipeline for a frame in which only the time has changed, on arrays in the kernel's memory. There, sampling
 // and local-to-world are done by their twins in WebAssembly, and the passes between them are the usual ones.
 
+import { placesOfOnes } from "../../math/flags.js";
 import type { ClipSampler } from "../../clip/clip-sampler.js";
 import type { GroupedClip } from "../../clip/track-groups.js";
 import { copyPlacements } from "../../math/packed.js";
@@ -11,7 +12,7 @@ import { Target, type Sampling } from "../passes/sample.js";
 import type { Pipeline, Workspace } from "../pipeline.js";
 import { clipLayoutOf, sampleInKernel, type ClipLayout } from "./clip-layout.js";
 import type { Earned } from "./frame-memory.js";
-import { LINK_BYTES, treeLayoutsOf, writeLinks, type TreeLayout } from "./tree-layout.js";
+import { LINK_BYTES, treeLayoutsOf, writeLinks, type NodeOrder, type TreeLayout } from "./tree-layout.js";
 
 /** What an array starts from in each frame: all that does not vary. The clip's varying tracks go over it. */
 interface Start {
@@ -20,11 +21,12 @@ interface Start {
 }
 
 /** All that stays the same from frame to frame. */
-interface Setup {
+interface Setup extends NodeOrder {
   readonly tree: Earned<TreeLayout>;
-  /** The nodes that hold still, and then those that move. */
-  readonly order: Int32Array;
+  /** `order` begins with this many nodes that hold still. */
   readonly stillCount: number;
+  /** `turned` begins with this many whose local bases change. */
+  readonly turningCount: number;
   readonly onlySamples: boolean;
   readonly clip: Start;
   readonly layers: Map<GroupedClip, Start>;
@@ -70,13 +72,19 @@ export class KernelFrames implements Sampling {
     if (layout.tenant !== setup) {
       layout.tenant = setup;
       layout.placements[Target.Pose].set(setup.clip.placements);
-      writeLinks(layout, this.compiled.parents, order);
-      exports.composeMatrices(layout.links, moving, layout.bases);
+      writeLinks(layout, this.compiled.parents, setup);
+      exports.composeMatrices(
+        layout.links,
+        moving,
+        layout.turned,
+        layout.turned + 4 * setup.turned.length,
+        layout.bases,
+      );
     }
     if (onlySamples) this.sampleVarying(setup.clip, this.pipeline.sample.sampler, Target.Pose);
     else this.pipeline.run(animated.nodes, animated.nodes.length, this, workspace);
     if (workspace.controls.shears.size > 0) return false;
-    exports.composeMatrices(moving, end, layout.bases);
+    exports.composeMatrices(moving, end, layout.turned, layout.turned + 4 * setup.turningCount, layout.bases);
     transforms.matrices.set(layout.matrices);
     if (withOrientations) {
       exports.composeOrientations(layout.links, end);
@@ -102,7 +110,7 @@ export class KernelFrames implements Sampling {
     this.unearned.push(keys);
   }
 
-  private prepare(tree: Earned<TreeLayout>, { nodes, moved, movedCount }: Animated): Setup {
+  private prepare(tree: Earned<TreeLayout>, { flags, nodes, moved, movedCount }: Animated): Setup {
     const { sampler, unanimated } = this.pipeline.sample;
     const onlySamples = this.pipeline.onlySamples(this.workspace);
     const isPlain = onlySamples && this.isUnedited;
@@ -112,13 +120,19 @@ export class KernelFrames implements Sampling {
     for (const node of everyNode) depths[node] = depths[parents[node]] + 1;
     const placements = this.transforms.placements.slice();
     copyPlacements(unanimated, placements, nodes, nodes.length);
+    const clip = startOf(sampler, placements);
+    const isTurning = onlySamples ? turningIn(sampler.clip, parents.length) : flags;
+    const turning = placesOfOnes(isTurning);
+    const turnedOnce = everyNode.filter((node) => isTurning[node] === 0 && isTurned(placements, node));
     const setup = {
       tree,
       // By depth, so that no node waits for the one just before it.
       order: everyNode.toSorted((a, b) => moved[a] - moved[b] || depths[a] - depths[b]),
       stillCount: moved.length - movedCount,
       onlySamples,
-      clip: startOf(sampler, placements),
+      turned: Int32Array.from([...turning, ...turnedOnce]),
+      turningCount: turning.length,
+      clip,
       layers: new Map(),
     };
     if (isPlain) plainSetups.set(sampler.clip, setup);
@@ -129,4 +143,17 @@ export class KernelFrames implements Sampling {
 function startOf(sampler: ClipSampler, placements: Float64Array): Start {
   sampler.sampleAll(placements, false);
   return { placements, keys: clipLayoutOf(sampler.clip) };
+}
+
+/** Flags the nodes whose rotation or scale varies in a clip. */
+function turningIn({ groups }: GroupedClip, nodeCount: number): Uint8Array {
+  const flags = new Uint8Array(nodeCount);
+  for (const { offset, nodes, varying } of groups)
+    if (offset !== 0) for (let i = 0; i < varying; i++) flags[nodes[i]] = 1;
+  return flags;
+}
+
+function isTurned(placements: Float64Array, node: number): boolean {
+  const at = 10 * node;
+  return [3, 4, 5].some((i) => placements[at + i] !== 0) || [7, 8, 9].some((i) => placements[at + i] !== 1);
 }

@@ -25,7 +25,8 @@ function start<Exports>(bytes: readonly number[]): Kernel<Exports> | null {
     const { exports } = new WebAssembly.Instance(new WebAssembly.Module(Uint8Array.from(bytes)), imports);
     const { buffer } = exports.memory as WebAssembly.Memory;
     return {
-      exports: exports as Exports,
+      // V8 keeps the module's own object as a hash table, which is slow to call through.
+      exports: Object.fromEntries(Object.entries(exports)) as Exports,
       u8: new Uint8Array(buffer),
       u32: new Uint32Array(buffer),
       f32: new Float32Array(buffer),

@@ -4,7 +4,7 @@
 
 /** The nine numbers of a local basis, for two nodes side by side. */
 const BASIS_PAIR: usize = 9 * 16;
-const LINK: usize = 20;
+const LINK: usize = 24;
 const TERMS: usize = 64;
 const LEAST_SERIES_COSINE: f64 = 1 - 0.02;
 
@@ -107,12 +107,12 @@ function sampleFarRotations(targets: usize, end: usize, keys: usize, stride: usi
   }
 }
 
-/** The local bases of some links' nodes, two at a time. */
+/** The local bases of a list of placements, two at a time. */
 // prettier-ignore
-function makeBases(link: usize, end: usize, pair: usize): void {
+function makeBases(list: usize, end: usize, pair: usize): void {
   const one = f64x2.splat(1);
-  for (; link < end; link += 2 * LINK, pair += BASIS_PAIR) {
-    const a = load<u32>(link), b = load<u32>(link, LINK);
+  for (; list < end; list += 8, pair += BASIS_PAIR) {
+    const a = load<u32>(list), b = load<u32>(list, 4);
     const axy = v128.load(a, 24), azw = v128.load(a, 40), bxy = v128.load(b, 24), bzw = v128.load(b, 40);
     const x = lows(axy, bxy), y = highs(axy, bxy), z = lows(azw, bzw), s = highs(azw, bzw);
     const sx = lows(v128.load(a, 56), v128.load(b, 56)), sy = highs(v128.load(a, 56), v128.load(b, 56));
@@ -130,27 +130,37 @@ function combine(a0: v128, a1: v128, a2: v128, x: v128, y: v128, z: v128): v128 
   return add(add(mul(a0, x), mul(a1, y)), mul(a2, z));
 }
 
-/** A link is 20 bytes: where a node's placement is, its matrix and its parent's, and its orientation and its parent's. */
+/**
+ * A link is six addresses: a node's placement, its matrix and its parent's, its orientation and its parent's, and its
+ * local basis. That is 0 for a node that is never turned or scaled, such as an end site.
+ * The bases of the placements listed at `turned` are worked out first.
+ */
 // prettier-ignore
-export function composeMatrices(link: usize, end: usize, basis: usize): void {
-  makeBases(link, end, basis);
-  // From the first node of a pair to the second is one double, and from there the rest of the pair.
-  for (let step: usize = 8; link < end; link += LINK, basis += step, step = BASIS_PAIR - step) {
-    const own = load<u32>(link), out = load<u32>(link, 4), parent = load<u32>(link, 8);
+export function composeMatrices(link: usize, end: usize, turned: usize, turnedEnd: usize, bases: usize): void {
+  makeBases(turned, turnedEnd, bases);
+  for (; link < end; link += LINK) {
+    const own = load<u32>(link), out = load<u32>(link, 4), parent = load<u32>(link, 8), basis = load<u32>(link, 20);
     const a0 = v128.load(parent), a1 = v128.load(parent, 32), a2 = v128.load(parent, 64);
-    const c0 = v128.load64_splat(parent, 16), c1 = v128.load64_splat(parent, 48), c2 = v128.load64_splat(parent, 80);
-    let x = v128.load64_splat(basis), y = v128.load64_splat(basis, 16), z = v128.load64_splat(basis, 32);
-    v128.store(out, inline.always(combine(a0, a1, a2, x, y, z)));
-    v128.store64_lane(out, inline.always(combine(c0, c1, c2, x, y, z)), 0, 16);
-    x = v128.load64_splat(basis, 48); y = v128.load64_splat(basis, 64); z = v128.load64_splat(basis, 80);
-    v128.store(out, inline.always(combine(a0, a1, a2, x, y, z)), 32);
-    v128.store64_lane(out, inline.always(combine(c0, c1, c2, x, y, z)), 0, 48);
-    x = v128.load64_splat(basis, 96); y = v128.load64_splat(basis, 112); z = v128.load64_splat(basis, 128);
-    v128.store(out, inline.always(combine(a0, a1, a2, x, y, z)), 64);
-    v128.store64_lane(out, inline.always(combine(c0, c1, c2, x, y, z)), 0, 80);
+    // The bottom row is 0 here, so each of these is a z beside a 0.
+    const c0 = v128.load(parent, 16), c1 = v128.load(parent, 48), c2 = v128.load(parent, 80);
+    let x: v128, y: v128, z: v128;
+    if (basis === 0) {
+      v128.store(out, a0); v128.store(out, c0, 16); v128.store(out, a1, 32);
+      v128.store(out, c1, 48); v128.store(out, a2, 64); v128.store(out, c2, 80);
+    } else {
+      x = v128.load64_splat(basis, 0); y = v128.load64_splat(basis, 16); z = v128.load64_splat(basis, 32);
+      v128.store(out, inline.always(combine(a0, a1, a2, x, y, z)), 0);
+      v128.store(out, inline.always(combine(c0, c1, c2, x, y, z)), 16);
+      x = v128.load64_splat(basis, 48); y = v128.load64_splat(basis, 64); z = v128.load64_splat(basis, 80);
+      v128.store(out, inline.always(combine(a0, a1, a2, x, y, z)), 32);
+      v128.store(out, inline.always(combine(c0, c1, c2, x, y, z)), 48);
+      x = v128.load64_splat(basis, 96); y = v128.load64_splat(basis, 112); z = v128.load64_splat(basis, 128);
+      v128.store(out, inline.always(combine(a0, a1, a2, x, y, z)), 64);
+      v128.store(out, inline.always(combine(c0, c1, c2, x, y, z)), 80);
+    }
     x = v128.load64_splat(own); y = v128.load64_splat(own, 8); z = v128.load64_splat(own, 16);
     v128.store(out, add(inline.always(combine(a0, a1, a2, x, y, z)), v128.load(parent, 96)), 96);
-    v128.store64_lane(out, add(inline.always(combine(c0, c1, c2, x, y, z)), v128.load64_splat(parent, 112)), 0, 112);
+    v128.store(out, add(inline.always(combine(c0, c1, c2, x, y, z)), v128.load(parent, 112)), 112);
   }
 }
 
