@@ -1,4 +1,5 @@
-// The built package in a user's browser bundle. Bundlers resolve "rigstream" to dist/ through the package's own exports.
+// The built package in a user's browser bundle. Bundlers resolve "rigstream" to dist/ through the package's own
+// exports.
 
 import { build as esbuild } from "esbuild";
 import { mkdirSync, symlinkSync, writeFileSync } from "node:fs";

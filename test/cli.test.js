@@ -13,8 +13,8 @@ import { BVH, MDL, SCRIPT, URDF, VIRCHOR } from "./support/texts.js";
 const wordsOf = (line) => (Array.isArray(line) ? line : line.split(" "));
 
 /**
- * A folder with the given files, and ways to run the command in it. `runApart` starts a process. One test of each command
- * uses that, to show that it needs nothing that an earlier command has loaded.
+ * A folder with the given files, and ways to run the command in it. `runApart` starts a process. One test of each
+ * command uses that, to show that it needs nothing that an earlier command has loaded.
  */
 function workspace(files = {}) {
   const cwd = scratchFolder();

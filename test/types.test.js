@@ -1,5 +1,5 @@
-// The built package's types, as a strict TypeScript program sees them: in the manual's `ts` and `tsx` blocks, and in the
-// programs in test/types, which say what must compile and what must not.
+// The built package's types, as a strict TypeScript program sees them: in the manual's `ts` and `tsx` blocks, and in
+// the programs in test/types, which say what must compile and what must not.
 
 import { readdirSync } from "node:fs";
 import ts from "typescript";

@@ -23,7 +23,8 @@ export interface Limb {
 /**
  * The bones as a body sees them, parents first. One with no length is left out, and its children join its parent.
  * One that slides (a floor marker's link to the hips) is left out too, as is one above all that a skin covers, and
- * their children start a body of their own. So does a mounted rig, unless it brings meshes to a host that has none. `rests` holds each bone's place in the rest pose.
+ * their children start a body of their own. So does a mounted rig, unless it brings meshes to a host that has none.
+ * `rests` holds each bone's place in the rest pose.
  */
 export function findLimbs(model: Model, rests: readonly BonePose[]): Limb[] {
   const sliding = slidingNodes(model);

@@ -92,7 +92,9 @@ function groupOf(tracks: readonly TrackModel[], clock: number, offset: number): 
   };
 }
 
-/** Short tracks are copied into one array, since fetching each from a place of its own would cost more than sampling it. */
+/**
+ * Short tracks are copied into one array, since fetching each from a place of its own would cost more than sampling it.
+ */
 function keysOf(tracks: readonly TrackModel[]): Pick<TrackGroup, "values" | "starts"> {
   const { length } = tracks[0].values;
   const starts = new Int32Array(tracks.length);

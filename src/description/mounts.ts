@@ -1,5 +1,5 @@
-// A mounted rig is part of its host's tree, but stays a thing of its own to whatever guesses from a rig's shape: a sword
-// must not lengthen an arm, and a gripper must not make a person a machine.
+// A mounted rig is part of its host's tree, but stays a thing of its own to whatever guesses from a rig's shape: a
+// sword must not lengthen an arm, and a gripper must not make a person a machine.
 
 import { memoised } from "../math/memoised.js";
 import type { Model } from "./model.js";

@@ -37,7 +37,7 @@ export function layersFor(model: Model, checked: Parameters<typeof layersByName>
 }
 
 /** A layer goes with its clip, and with the last node of its mask. */
-export function renameLayers(layers: readonly Layer[], renaming: Renaming): Layer[] {
+function renameLayers(layers: readonly Layer[], renaming: Renaming): Layer[] {
   return layers.flatMap((layer) => {
     const clip = layer.clip && renaming.clip(layer.clip);
     const mask = layer.mask && renameMask(layer.mask, renaming.node);

@@ -24,7 +24,8 @@ export function jointsToReach(model: Model, node: number, offset: Vec3, from: nu
   const allLevers = below
     .filter((_, i) => magnitude(i + 1 < below.length ? model.nodes[below[i + 1]].rest.position : offset) > 0)
     .map((lever) => withItsChildren(model, limbs, lever));
-  // A mounted rig with no limb of its own, such as a sword, is held rigid, and the limb that holds it does the reaching.
+  // A mounted rig with no limb of its own, such as a sword, is held rigid, and the limb that holds it does the
+  // reaching.
   const hasLimb = (lever: number): boolean =>
     allLevers.filter((other) => mounts[other] === mounts[lever] && other !== mounts[other]).length > 1;
   const mount = mounts[allLevers.findLast(hasLimb) ?? -1] ?? HOST;

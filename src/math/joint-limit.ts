@@ -27,7 +27,8 @@ export function swingAndTwist(turn: Quat, axis: Vec3): { swing: Vec3; twist: num
 export const PACKED_LIMIT = 17;
 
 /**
- * A limit as `clampRotation` reads it: the rest rotation, the axis, and then the sine and cosine of half of five angles.
+ * A limit as `clampRotation` reads it: the rest rotation, the axis, and then the sine and cosine of half of five
+ * angles.
  * Comparing those spares each joint its trigonometry on every frame.
  */
 export function packLimit({ axis, min, max, swing }: JointLimit, rest: Quat): number[] {

@@ -3,6 +3,7 @@ import { layersFor } from "../description/rename.js";
 import { drivesFor } from "../runtime/edited-pose.js";
 import { initialEdits, sameEdits, type NodeEdits } from "../runtime/node-edits.js";
 import { inputsOf, poseFrom, type PoseInputs } from "../runtime/pose-inputs.js";
+import { heldValueIn } from "../runtime/pose.js";
 import { write } from "../stream/commit.js";
 import { Derived } from "../stream/derive.js";
 import { Cell } from "../stream/input.js";
@@ -32,7 +33,10 @@ interface Line {
   readonly now: number;
 }
 
-/** Undo and redo for the edits of one rig and of its tree. Each commit is a step. The time, the clip and layers are no edits. */
+/**
+ * Undo and redo for the edits of one rig and of its tree. Each commit is a step. The time, the clip and layers are no
+ * edits.
+ */
 export class History {
   readonly canUndo$: Stream<boolean>;
   readonly canRedo$: Stream<boolean>;
@@ -122,13 +126,9 @@ export class History {
       ...[...new Set([...from.edits.keys(), ...to.edits.keys()])]
         .filter((node) => !sameEdits(editsIn(from, node), editsIn(to, node)))
         .map((node) => () => state.setEdits(node, editsIn(to, node))),
-      ...[...to.heldValues.entries()]
-        .filter(([control, value]) => !Object.is(from.heldValues[control], value))
-        .map(
-          ([control, value]) =>
-            () =>
-              state.holdControl(control, Number.isNaN(value) ? null : value),
-        ),
+      ...[...to.heldValues.keys()]
+        .filter((control) => !Object.is(from.heldValues[control], to.heldValues[control]))
+        .map((control) => () => state.holdControl(control, heldValueIn(to, control))),
     ];
   }
 

@@ -5,7 +5,7 @@ import { describe } from "../runtime/describe.js";
 import type { Driver } from "../runtime/driver.js";
 import { sameEdits, withHeld, type NodeEdits } from "../runtime/node-edits.js";
 import { startingPose } from "../runtime/pose-inputs.js";
-import type { Pose } from "../runtime/pose.js";
+import { heldValueIn, type Pose } from "../runtime/pose.js";
 import { revertOnFailure, write, type WriteTarget } from "../stream/commit.js";
 import { Lifetime } from "../stream/lifetime.js";
 import { Pulse } from "../stream/pulse.js";
@@ -99,7 +99,7 @@ export class RigState implements RigCore, InputOwner, Version {
 
   /** Null lets go of it. */
   holdControl(control: number, value: number | null): void {
-    const before = this.pose.heldValue(control);
+    const before = heldValueIn(this.pose, control);
     if (value === before) return;
     revertOnFailure(this.undoHold, [control, before]);
     this.pose.holdControl(control, value);

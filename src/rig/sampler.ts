@@ -11,7 +11,8 @@ import { WhatIf } from "../stream/what-if.js";
 export type Visit = <T>(pose: Pose, read: () => T) => T;
 
 /**
- * A rig as it was when the sampler was made, at any time. It has a pose of its own, and copies of the rig's constraints.
+ * A rig as it was when the sampler was made, at any time. It has a pose of its own, and copies of the rig's
+ * constraints.
  * What those follow is computed afresh for each time as far as it derives from this rig, and is otherwise held.
  */
 export class Sampler {

@@ -28,7 +28,9 @@ export interface Local {
 const workspaces = new WeakMap<Pose, Workspace>();
 const ONE_NODE = new Int32Array(1);
 
-/** A pose as it would be without the driver at `rank` and those after it. It runs the pose's own passes, on the side. */
+/**
+ * A pose as it would be without the driver at `rank` and those after it. It runs the pose's own passes, on the side.
+ */
 export class Underlying {
   readonly model: Model;
   private readonly workspace: Workspace;

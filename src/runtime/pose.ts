@@ -104,10 +104,6 @@ export class Pose {
     this.cache.kernel.isUnedited = this.edits.size === 0;
   }
 
-  heldValue(control: number): number | null {
-    return Number.isNaN(this.heldValues[control]) ? null : this.heldValues[control];
-  }
-
   /** Null lets go of it. */
   holdControl(control: number, value: number | null): void {
     this.heldValues[control] = value ?? NaN;
@@ -146,7 +142,7 @@ export class Pose {
       const driven = this.drives[i].controls.get(control);
       if (driven !== undefined) return driven;
     }
-    return this.heldValue(control) ?? undefined;
+    return heldValueIn(this, control) ?? undefined;
   }
 
   /** What is asked of a control that is no mimic, before its range has a say. */
@@ -241,6 +237,11 @@ export class Pose {
   private follow(mimic: number): void {
     this.workspace.controlValues[mimic] = this.controlValueUnder(mimic, this.drives.length);
   }
+}
+
+/** The value that a control was set to, or null. */
+export function heldValueIn({ heldValues }: Pick<Pose, "heldValues">, control: number): number | null {
+  return Number.isNaN(heldValues[control]) ? null : heldValues[control];
 }
 
 function changedKeys<T>(a: ReadonlyMap<number, T> = new Map(), b: ReadonlyMap<number, T> = new Map()): number[] {

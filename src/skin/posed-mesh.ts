@@ -2,7 +2,6 @@ import { checkSurfaces } from "../description/check-surfaces.js";
 import { checkBoolean, checkChoice, checkFields } from "../description/check-values.js";
 import { RigError, show } from "../description/errors.js";
 import type { Model } from "../description/model.js";
-import { isMeshed, mountsOf } from "../description/mounts.js";
 import { perModel } from "../rig/per-model.js";
 import type { Rig } from "../rig/rig.js";
 import { Lifetime } from "../stream/lifetime.js";
@@ -40,9 +39,4 @@ export function deforms({ nodes, meshes }: Model, node: number): boolean {
     mesh !== null &&
     (skin !== null || meshes[mesh].primitives.some(({ targets, subdivision }) => targets?.length || subdivision))
   );
-}
-
-/** Whether a rig, or one that is mounted on it, is shown by its meshes. */
-export function showsMeshes(model: Model): boolean {
-  return [...new Set(mountsOf(model))].some((mount) => isMeshed(model, mount));
 }

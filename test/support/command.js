@@ -11,8 +11,8 @@ let runs = 0;
 
 /**
  * Runs the built `rigstream` command inside the test's own process, and gives its status and what it printed. Starting
- * Node and loading the package costs many times what a command does. For what only a process of its own can show (pipes,
- * a server, what is printed while modules load), use `rigstream` in run.js.
+ * Node and loading the package costs many times what a command does. For what only a process of its own can show
+ * (pipes, a server, what is printed while modules load), use `rigstream` in run.js.
  */
 export async function runCommand(args, { cwd = process.cwd() } = {}) {
   const printed = { stdout: "", stderr: "" };

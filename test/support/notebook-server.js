@@ -1,4 +1,5 @@
-// Serves the notebooks as `npm start` does, once for all the files in test/browser. Vitest runs this as a global set-up.
+// Serves the notebooks as `npm start` does, once for all the files in test/browser. Vitest runs this as a global
+// set-up.
 
 import { fileURLToPath } from "node:url";
 import { createServer } from "vite";

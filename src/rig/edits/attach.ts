@@ -84,7 +84,9 @@ export function attachBone(
   };
 }
 
-/** A bone that ends at the moved node now starts at its new parent. The topmost moved bones hang from the bone there. */
+/**
+ * A bone that ends at the moved node now starts at its new parent. The topmost moved bones hang from the bone there.
+ */
 function relinked(
   bones: readonly BoneDescription[],
   model: Model,

@@ -1,5 +1,5 @@
-// The frame kernel, and who has which part of its memory. That memory is a cache: when it is full it starts again empty,
-// and whatever is still played lays itself out again.
+// The frame kernel, and who has which part of its memory. That memory is a cache: when it is full it starts again
+// empty, and whatever is still played lays itself out again.
 
 import { FRAME } from "./compiled.js";
 import { FIRST_ADDRESS, lazyKernel, type Kernel } from "./kernel.js";

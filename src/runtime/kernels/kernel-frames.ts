@@ -57,7 +57,8 @@ export class KernelFrames implements Sampling {
 
   /**
    * Writes every world matrix, and if asked every orientation. Returns false if it left the frame
-   * to the plain loops. The locals that are not animated must be up to date, and it leaves the pose's locals as they are.
+   * to the plain loops. The locals that are not animated must be up to date, and it leaves the pose's locals as they
+   * are.
    */
   play(animated: Animated, withOrientations: boolean): boolean {
     const { workspace, transforms, unearned } = this;

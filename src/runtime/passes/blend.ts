@@ -115,7 +115,9 @@ export class BlendPass {
     }
   }
 
-  /** A pose holds whole local transforms, with the steps already in them. So a node that has steps takes it after them. */
+  /**
+   * A pose holds whole local transforms, with the steps already in them. So a node that has steps takes it after them.
+   */
   applyAfterSteps(nodes: Int32Array, count: number, unanimated: Float64Array, placements: Float64Array): void {
     for (const { model, pose, weight, mask, partsAfterSteps: parts } of this.layers) {
       if (pose && model.additive) addChanges(placements, unanimated, pose, nodes, count, { weight, mask, parts });
