@@ -1,5 +1,5 @@
 // What only bodies, skins, pictures and writers read is checked when the first of them needs it, or else when a file is
-// read. That keeps these checks out of a bundle that only builds a rig and subscribes.
+// read or the tree is edited. `createRig` accepts a fault in these parts, and released programs may rely on that.
 
 import { SCHEMES } from "../math/subdivision.js";
 import { checkBody } from "./check-body.js";
