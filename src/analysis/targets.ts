@@ -8,7 +8,7 @@ import { bindJointAngle } from "./joint-angle.js";
 import type { Measure, Sample, Series, Targets } from "./measure.js";
 import { bindPosition, speedOf, type SpotHandle } from "./spots.js";
 
-/** MeshLists the names up now, and returns the function that lists a series for each target as the tree then is. */
+/** Looks the names up now, and returns the function that lists a series for each target as the tree then is. */
 export function targetSeries(rig: Rig, { nodes = [], bones = [] }: Targets): () => Series<Sample>[] {
   const named = new Set([
     ...checkList(nodes, "nodes").map((name) => rig.node(name)),

@@ -1,4 +1,5 @@
-// The inner loops of skinning, fused by hand like those in rig/packed.ts, and with indices masked for the same reason.
+// The inner loops of skinning, fused by hand like those in runtime/passes/local-to-world.ts, and with indices masked
+// for the same reason.
 
 import { putUnit } from "../math/normals.js";
 import type { Influences } from "./influences.js";

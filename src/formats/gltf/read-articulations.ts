@@ -50,20 +50,20 @@ export function readArticulations(gltf: Json): {
 /** The control that a stage was written from, where its extras say so: a robot's joint in radians, for one. */
 function restored(plain: Required<Omit<ControlDescription, "mimic" | "line">>, stage: Json): ControlDescription | null {
   if (!(stage.get("extras").value as { rigstream?: unknown } | undefined)?.rigstream) return null;
-  const warningsByText = stage.get("extras").get("rigstream");
-  const unit = warningsByText.get("unit").optional?.string();
+  const extras = stage.get("extras").get("rigstream");
+  const unit = extras.get("unit").optional?.string();
   const factor = plain.unit === "deg" && unit === "rad" ? DEGREE : 1;
-  const [noMin, noMax] = warningsByText
+  const [noMin, noMax] = extras
     .get("unbounded")
     .items()
     .map(({ value }) => value === true);
   return {
-    name: warningsByText.get("name").string(),
-    articulation: warningsByText.get("articulation").optional?.string(),
+    name: extras.get("name").string(),
+    articulation: extras.get("articulation").optional?.string(),
     unit,
     min: noMin ? undefined : plain.min * factor,
     max: noMax ? undefined : plain.max * factor,
     initial: plain.initial * factor,
-    mimic: warningsByText.get("mimic").optional?.object() as ControlDescription["mimic"],
+    mimic: extras.get("mimic").optional?.object() as ControlDescription["mimic"],
   };
 }

@@ -159,12 +159,12 @@ function readSkin(skin: Json, nodes: readonly NodeDescription[], accessors: Acce
 
 /** glTF is y-up and in metres. A file that we wrote from a rig that is not says so in its extras. */
 function upAxisAndUnit(gltf: Json): Pick<RigDescription, "up" | "upIsGuess" | "unit"> {
-  const warningsByText = (gltf.get("extras").value as { rigstream?: Record<string, unknown> } | undefined)?.rigstream;
-  const up = AXES.find((axis) => axis === warningsByText?.up);
-  if (!warningsByText || !up) return { up: "y", unit: "m" };
+  const extras = (gltf.get("extras").value as { rigstream?: Record<string, unknown> } | undefined)?.rigstream;
+  const up = AXES.find((axis) => axis === extras?.up);
+  if (!extras || !up) return { up: "y", unit: "m" };
   return {
     up,
-    upIsGuess: warningsByText.upIsGuess === true,
-    unit: (typeof warningsByText.unit === "string" && warningsByText.unit) || null,
+    upIsGuess: extras.upIsGuess === true,
+    unit: (typeof extras.unit === "string" && extras.unit) || null,
   };
 }

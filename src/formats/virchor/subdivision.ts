@@ -57,7 +57,7 @@ export function readSubdivision(element: XmlElement, context: ReadContext): Subd
   };
 }
 
-/** MeshLists an attribute's value up in `choices`. If the attribute is missing, the first choice is the default. */
+/** Looks an attribute's value up in `choices`. If the attribute is missing, the first choice is the default. */
 function choice<T>(element: XmlElement, name: string, choices: Readonly<Record<string, T>>): T {
   const given = element.text(name)?.toLowerCase() ?? Object.keys(choices)[0];
   if (Object.hasOwn(choices, given)) return choices[given];

@@ -1,5 +1,5 @@
-// AssemblyScript: the loops of surface/skin/skinning.ts, a column at a time, in single precision.
-// surface/skin/simd-skinning.ts lays out the memory. An address of 0 is an array that is not there.
+// AssemblyScript: the loops of skin/skinning.ts, a column at a time, in single precision.
+// skin/simd-skinning.ts lays out the memory. An address of 0 is an array that is not there.
 
 function add(a: v128, b: v128): v128 { return f32x4.add(a, b); } // prettier-ignore
 function sub(a: v128, b: v128): v128 { return f32x4.sub(a, b); } // prettier-ignore
