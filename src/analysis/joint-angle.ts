@@ -1,4 +1,5 @@
 import type { Model } from "../description/model.js";
+import { memoised } from "../math/memoised.js";
 import { turnBetween, type Quat } from "../math/quaternion.js";
 import { angleBetween, cross, magnitude } from "../math/vector.js";
 import { Bone } from "../rig/bone.js";
@@ -45,18 +46,15 @@ function hasLength(model: Model, bone: number): boolean {
   return magnitude(model.bones[bone].vector) > 0;
 }
 
-// Kept for each model, so that binding every node of a large rig does not search all its bones each time.
-const soleBonesByModel = new WeakMap<Model, Map<number, number>>();
-
-/** For each node, the bone that starts there, or `NO_BONE` where several do. */
-function soleBones(model: Model): Map<number, number> {
-  const known = soleBonesByModel.get(model);
-  if (known) return known;
+/**
+ * For each node, the bone that starts there, or `NO_BONE` where several do. It is kept for each model, so that binding
+ * every node of a large rig does not search all its bones each time.
+ */
+const soleBones = /* @__PURE__ */ memoised((model: Model): Map<number, number> => {
   const byNode = new Map<number, number>();
   model.bones.forEach(({ joint, node }, bone) => {
     if (!hasLength(model, bone)) return;
     for (const start of new Set([joint, node])) byNode.set(start, byNode.has(start) ? NO_BONE : bone);
   });
-  soleBonesByModel.set(model, byNode);
   return byNode;
-}
+});

@@ -1,6 +1,7 @@
 // A trajectory's targets as series for the engine. A sample is made of the same readers as the quantities are.
 
 import { checkList } from "../description/check-values.js";
+import { memoised } from "../math/memoised.js";
 import type { Quat } from "../math/quaternion.js";
 import { Bone } from "../rig/bone.js";
 import type { Rig } from "../rig/rig.js";
@@ -14,12 +15,8 @@ export function targetSeries(rig: Rig, { nodes = [], bones = [] }: Targets): () 
     ...checkList(nodes, "nodes").map((name) => rig.node(name)),
     ...checkList(bones, "bones").map((name) => rig.bone(name)),
   ]);
-  const known = new WeakMap<SpotHandle, Series<Sample>>();
-  return () =>
-    Array.from<SpotHandle>(named.size > 0 ? named : rig.nodes).map((target) => {
-      if (!known.has(target)) known.set(target, seriesOf(target));
-      return known.get(target)!;
-    });
+  const seriesFor = memoised(seriesOf);
+  return () => Array.from<SpotHandle>(named.size > 0 ? named : rig.nodes).map(seriesFor);
 }
 
 function seriesOf(target: SpotHandle): Series<Sample> {

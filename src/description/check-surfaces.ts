@@ -1,6 +1,7 @@
 // What only bodies, skins, pictures and writers read is checked when the first of them needs it, or else when a file is
 // read or the tree is edited. `createRig` accepts a fault in these parts, and released programs may rely on that.
 
+import { memoised } from "../math/memoised.js";
 import { SCHEMES } from "../math/subdivision.js";
 import { checkBody } from "./check-body.js";
 import { checkIndex, checkNamed, MODES } from "./check-meshes.js";
@@ -24,26 +25,21 @@ import { unknownName } from "./names.js";
 /** With any more, the corners of one triangle would be past what an index can count. */
 const MAX_SUBDIVISION_STEPS = 14;
 
-const bodies = new WeakMap<Model, BodyDescription>();
-
 /** Checks a model's textures, materials, subdivisions, skins and body, once, and returns the body. */
-export function checkSurfaces(model: Model): BodyDescription {
-  if (!bodies.has(model)) {
-    checkAt({ file: model.name }, () => {
-      model.textures.forEach(checkTexture);
-      model.materials.forEach((material, i) => checkMaterial(material, `material ${i}`, model.textures.length));
-      model.meshes.forEach(({ primitives }, i) =>
-        primitives.forEach(({ subdivision, mode }, j) => {
-          if (subdivision !== undefined)
-            checkSubdivision(subdivision, mode ?? "triangles", `the subdivision of primitive ${j} of mesh ${i}`);
-        }),
-      );
-      checkSkinning(model);
-      bodies.set(model, checkStoredBody(model));
-    });
-  }
-  return bodies.get(model)!;
-}
+export const checkSurfaces = /* @__PURE__ */ memoised((model: Model): BodyDescription =>
+  checkAt({ file: model.name }, () => {
+    model.textures.forEach(checkTexture);
+    model.materials.forEach((material, i) => checkMaterial(material, `material ${i}`, model.textures.length));
+    model.meshes.forEach(({ primitives }, i) =>
+      primitives.forEach(({ subdivision, mode }, j) => {
+        if (subdivision !== undefined)
+          checkSubdivision(subdivision, mode ?? "triangles", `the subdivision of primitive ${j} of mesh ${i}`);
+      }),
+    );
+    checkSkinning(model);
+    return checkStoredBody(model);
+  }),
+);
 
 /** It names its bones in full. */
 function checkStoredBody({ body, bones }: Model): BodyDescription {

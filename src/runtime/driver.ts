@@ -2,6 +2,7 @@
 
 import type { Model, PoseModel } from "../description/model.js";
 import { controlsOf } from "../description/queries.js";
+import { memoised } from "../math/memoised.js";
 import { unpackPlacement } from "../math/packed.js";
 import type { Mat4, Placement } from "../math/transform.js";
 import type { NodeEdits } from "./node-edits.js";
@@ -25,7 +26,10 @@ export interface Local {
   readonly sheared: Mat4 | null;
 }
 
-const workspaces = new WeakMap<Pose, Workspace>();
+const workspaceOf = /* @__PURE__ */ memoised(({ model, compiled, pipeline, transforms }: Pose): Workspace => {
+  const placements = new Float64Array(transforms.placements.length);
+  return new Workspace(model, compiled, pipeline.sample, placements, new Float64Array(model.controls.length));
+});
 const ONE_NODE = new Int32Array(1);
 
 /**
@@ -39,16 +43,8 @@ export class Underlying {
     private readonly pose: Pose,
     private readonly rank = pose.drives.length,
   ) {
-    const { model, compiled, pipeline, transforms } = pose;
-    if (!workspaces.has(pose)) {
-      const placements = new Float64Array(transforms.placements.length);
-      workspaces.set(
-        pose,
-        new Workspace(model, compiled, pipeline.sample, placements, new Float64Array(model.controls.length)),
-      );
-    }
-    this.model = model;
-    this.workspace = workspaces.get(pose)!;
+    this.model = pose.model;
+    this.workspace = workspaceOf(pose);
   }
 
   local(node: number): Local {

@@ -3,6 +3,7 @@
 import { coverageOf, type Coverage } from "../body/coverage.js";
 import type { Mesh } from "../description/mesh-description.js";
 import { mountsOf } from "../description/mounts.js";
+import { memoised } from "../math/memoised.js";
 import { transformPoint } from "../math/transform.js";
 import { vertexAt, type Vec2, type Vec3 } from "../math/vector.js";
 import { project, viewPlane, type View } from "../math/view.js";
@@ -33,8 +34,8 @@ export function centreOf(points: readonly Vec2[]): Vec2 {
   return [mean(0), mean(1)];
 }
 
-const rigidExtremes = new WeakMap<Mesh, Vec3[]>();
-const deformers = new WeakMap<Pose, Deformer[]>();
+const rigidExtremesOf = /* @__PURE__ */ memoised(extremesOf);
+const deformersOf = /* @__PURE__ */ memoised<Pose, Deformer[]>(() => []);
 
 /** The six vertices with the least and the greatest x, y and z. */
 function extremesOf(mesh: Mesh): Vec3[] {
@@ -54,14 +55,12 @@ export function meshBoundingPoints(pose: Pose, node: number): Vec3[] {
   const mesh = pose.model.meshes[pose.model.nodes[node].mesh ?? -1] as Mesh | undefined;
   if (!mesh) return [];
   if (deforms(pose.model, node)) {
-    if (!deformers.has(pose)) deformers.set(pose, []);
-    const deformer = (deformers.get(pose)![node] ??= new Deformer(pose, node, "linear", false));
+    const deformer = (deformersOf(pose)[node] ??= new Deformer(pose, node, "linear", false));
     deformer.update();
     return extremesOf(deformer.mesh);
   }
-  if (!rigidExtremes.has(mesh)) rigidExtremes.set(mesh, extremesOf(mesh));
   const { matrix } = pose.world(node);
-  return rigidExtremes.get(mesh)!.map((point) => transformPoint(matrix, point));
+  return rigidExtremesOf(mesh).map((point) => transformPoint(matrix, point));
 }
 
 /**

@@ -1,4 +1,5 @@
 import type { Primitive } from "../description/mesh-description.js";
+import { memoised } from "../math/memoised.js";
 
 /** A primitive's vertices, grouped by their joints and weights, so that each blend is made once. */
 export interface Influences {
@@ -13,11 +14,8 @@ export interface Influences {
   readonly vertices: Uint32Array;
 }
 
-const known = new WeakMap<Primitive, Influences>();
-
 /** A vertex with no weight follows joint 0. */
-export function influencesOf(primitive: Primitive): Influences {
-  if (known.has(primitive)) return known.get(primitive)!;
+export const influencesOf = /* @__PURE__ */ memoised((primitive: Primitive): Influences => {
   const { positions, joints = [], weights = [] } = primitive;
   const count = positions.length / 3;
   const width = weights.length / count;
@@ -56,9 +54,8 @@ export function influencesOf(primitive: Primitive): Influences {
     });
   });
   groupOf.forEach((group, vertex) => (influences.vertices[nextVertex[group]++] = vertex));
-  known.set(primitive, influences);
   return influences;
-}
+});
 
 /** Each group's first vertex, and each vertex's group. Where hashes collide, a group is only split in two. */
 function groupAlike(

@@ -1,4 +1,5 @@
 import type { Primitive } from "../description/mesh-description.js";
+import { memoised } from "../math/memoised.js";
 import { smoothNormals } from "../math/normals.js";
 import { applyStencils, edgesOf, subdivisionSteps, type Stencils } from "../math/subdivision.js";
 import { influencesOf } from "./influences.js";
@@ -11,11 +12,8 @@ export interface Subdivided {
   readonly primitive: Primitive;
 }
 
-const known = new WeakMap<Primitive, Subdivided>();
-
 /** The stencils are built once for a primitive, however many meshes follow it. */
-export function subdivided(control: Primitive): Subdivided {
-  if (known.has(control)) return known.get(control)!;
+export const subdivided = /* @__PURE__ */ memoised((control: Primitive): Subdivided => {
   const { scheme = "loop", steps: count, mode } = control.subdivision!;
   const vertices = control.positions.length / 3;
   const indices = control.indices ?? new Uint32Array(vertices).map((_, i) => i);
@@ -31,9 +29,8 @@ export function subdivided(control: Primitive): Subdivided {
     colors: control.colors && refine(steps, control.colors, 4),
     material: control.material,
   };
-  known.set(control, { steps, triangles, primitive });
-  return known.get(control)!;
-}
+  return { steps, triangles, primitive };
+});
 
 /**
  * For a format with no subdivision: the finest level, with weights and morph targets subdivided as its positions are.
