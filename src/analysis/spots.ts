@@ -23,7 +23,7 @@ export function findSpot(rig: Rig, spot: unknown): SpotHandle {
 export function bindPosition(spot: SpotHandle, frame: RigNode | null = null): (pose: Pose) => Vec3 {
   const { index } = spot;
   const inWorld: (pose: Pose) => Vec3 =
-    spot instanceof Bone ? (pose) => boneIn(pose, index).tail : (pose) => pose.world(index).position;
+    spot instanceof Bone ? (pose) => boneIn(pose, index).tail : (pose) => pose.position(index);
   if (frame === null) return inWorld;
   const { name, index: frameIndex } = frame;
   return (pose) => intoFrame(name, pose.world(frameIndex).matrix, inWorld(pose));

@@ -73,7 +73,7 @@ export function boundingPoints(pose: Pose, coverage?: Coverage): Vec3[] {
     ...Array.from(mountsOf(pose.model)).flatMap((mount, node) => {
       const points = coverage?.meshes.has(mount) ? meshBoundingPoints(pose, node) : null;
       // A file with meshes may have lights and cameras far from them, which are not worth zooming out for.
-      return points && !coverage?.body.has(mount) ? points : [...(points ?? []), pose.world(node).position];
+      return points && !coverage?.body.has(mount) ? points : [...(points ?? []), pose.position(node)];
     }),
     ...bones.flatMap(({ tail }, bone) => (tail < 0 ? [boneIn(pose, bone).tail] : [])),
   ];

@@ -116,6 +116,6 @@ class RigTracker {
   }
 
   private anchorIn(pose: Pose): Vec3 {
-    return across(this.view.pointToView(pose.world(this.anchor.index).position), this.up);
+    return across(this.view.pointToView(pose.position(this.anchor.index)), this.up);
   }
 }
