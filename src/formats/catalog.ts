@@ -67,6 +67,11 @@ export function isSideFileName(name: string): boolean {
   return IMAGE_NAME.test(name) || ALL_FORMATS.some(({ sideFiles }) => sideFiles?.test(name));
 }
 
+/** Every format that a model may be in, as one phrase. */
+export function modelFormatNames(): string {
+  return orList(MODEL_FORMATS.map(({ name }) => name));
+}
+
 /** "A, B or C", for messages and help. */
 export function orList(items: readonly string[]): string {
   return items.length > 1 ? `${items.slice(0, -1).join(", ")} or ${items.at(-1)}` : items.join("");

@@ -2,7 +2,14 @@
 
 import type { RigDescription } from "../description/description.js";
 import { show } from "../description/errors.js";
-import { CLIP_FORMATS, clipFormatForPath, hasExtension, MODEL_FORMATS, orList, type AnyFormat } from "./catalog.js";
+import {
+  CLIP_FORMATS,
+  clipFormatForPath,
+  hasExtension,
+  MODEL_FORMATS,
+  modelFormatNames,
+  type AnyFormat,
+} from "./catalog.js";
 import type { Reader } from "./format.js";
 import type { ReadContext } from "./read-context.js";
 import { decodeText, isBinary, lineFinder } from "./text.js";
@@ -75,5 +82,5 @@ function refuseText(text: string, start: number, context: ReadContext): never {
   if (clip) context.fail(line, `this is ${clip.name}, which moves a model: open the model, with this as its script`);
   const opening = /.{1,30}/.exec(text.slice(start, start + 30))?.[0];
   const found = isBinary(text) ? "it holds binary data" : `it begins with ${show(opening)}`;
-  return context.fail(line, `this is not ${orList(MODEL_FORMATS.map(({ name }) => name))}: ${found}`);
+  return context.fail(line, `this is not ${modelFormatNames()}: ${found}`);
 }

@@ -1,7 +1,7 @@
 import type { Subscription } from "rxjs";
 import { count, RigError } from "../description/errors.js";
 import { baseName } from "../description/names.js";
-import { MODEL_FORMATS, orList } from "../formats/catalog.js";
+import { modelFormatNames } from "../formats/catalog.js";
 import type { ReadOptions } from "../formats/read-options.js";
 import { html } from "../render/dom/elements.js";
 import type { Rig } from "../rig/rig.js";
@@ -79,7 +79,7 @@ export function fileOpener(
       "button",
       {
         type: "button",
-        title: orList(MODEL_FORMATS.map(({ name }) => name)),
+        title: modelFormatNames(),
         style: "font: inherit; padding: 3px 10px; margin-right: 6px",
       },
       isFolder ? "Open a folder…" : "Open a file…",

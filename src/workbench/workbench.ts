@@ -1,7 +1,7 @@
 import type { Subscription } from "rxjs";
 import { baseName } from "../description/names.js";
 import { writeRig } from "../export/write-rig.js";
-import { MODEL_FORMATS, orList } from "../formats/catalog.js";
+import { modelFormatNames } from "../formats/catalog.js";
 import { html } from "../render/dom/elements.js";
 import { live, type Live } from "../render/dom/live.js";
 import type { Rig } from "../rig/rig.js";
@@ -43,7 +43,7 @@ export function workbench(initial: Rig | null = null, { source }: WorkbenchOptio
       "div",
       { class: "empty" },
       html("p", {}, "Drop a model here, or its folder."),
-      html("small", {}, `${orList(MODEL_FORMATS.map(({ name }) => name))}. It stays on this computer.`),
+      html("small", {}, `${modelFormatNames()}. It stays on this computer.`),
     ),
   );
   let session: Session | null = null;
